@@ -1,0 +1,9 @@
+/** The whole runtime. It never allocates, starts a thread or touches a file. */
+#ifndef ULNA_H
+#define ULNA_H
+
+#include "ulna/asset.h"
+#include "ulna/binding.h"
+#include "ulna/isa.h"
+
+#endif

@@ -1,0 +1,13 @@
+find_package(Threads REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
+find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(ulna_import STATIC ${sources})
+add_library(ulna::import ALIAS ulna_import)
+ulna_configure_internal(ulna_import)
+target_compile_definitions(ulna_import PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(ulna_import
+  PUBLIC ulna::runtime
+  PRIVATE PkgConfig::JANSSON PkgConfig::LIBDEFLATE ${MESHOPTIMIZER_LIBRARY} Threads::Threads)

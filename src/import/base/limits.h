@@ -1,0 +1,16 @@
+/* Limits on what is imported, far above real use. docs/formats.md lists them. */
+#ifndef ULNA_LIMITS_H
+#define ULNA_LIMITS_H
+
+#include <stdint.h>
+
+#define ULNA_MAX_FILE_SIZE (UINT64_C(2) << 30)
+#define ULNA_MAX_ARENA_SIZE (UINT64_C(8) << 30)
+#define ULNA_MAX_NESTING 64
+#define ULNA_MAX_VERTICES (UINT32_C(1) << 25) /* In a model, counting each instance. */
+#define ULNA_MAX_INDICES (UINT32_C(1) << 27)  /* Likewise. */
+#define ULNA_MAX_MORPHS 4096                  /* In a mesh. */
+#define ULNA_MAX_KEYS (UINT32_C(1) << 24)     /* In a sampler. */
+#define ULNA_MAX_CLIPS 65535
+
+#endif

@@ -1,0 +1,89 @@
+#include "import/model/budget.h"
+
+#include "runtime/base/algebra.h"
+
+typedef struct survey {
+    const ulna_matrix *matrices;
+    ulna_vec3 low, high;
+    float *reaches;
+} survey;
+
+static void include_point(survey *found, ulna_vec3 p) {
+    found->low =
+        (ulna_vec3){fminf(found->low.x, p.x), fminf(found->low.y, p.y), fminf(found->low.z, p.z)};
+    found->high = (ulna_vec3){fmaxf(found->high.x, p.x), fmaxf(found->high.y, p.y),
+                              fmaxf(found->high.z, p.z)};
+}
+
+/* Where a node carries a point of its own space. Notes how far that is from the node. */
+static ulna_vec3 carry(survey *found, uint32_t node, ulna_vec3 local) {
+    const ulna_vec3 offset = matrix_apply_direction(&found->matrices[node], local);
+    found->reaches[node] = fmaxf(found->reaches[node], vec3_length(offset));
+    return vec3_add(offset, matrix_column(&found->matrices[node], 3));
+}
+
+static void include_mesh(survey *found, const ulna_model *model, uint32_t holder) {
+    const ulna_model_node *node = &model->nodes[holder];
+    const ulna_model_mesh *mesh = &model->meshes[node->mesh];
+    const ulna_model_skin *skin = node->skin == ULNA_NONE ? NULL : &model->skins[node->skin];
+    const size_t influences = skin ? mesh->influence_count : 0;
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        const ulna_vec3 position = mesh->positions[vertex];
+        ulna_vec3 sum = {0, 0, 0};
+        float total = 0;
+        for (size_t i = vertex * influences; i < (vertex + 1) * influences; i++) {
+            if (mesh->weights[i] > 0) {
+                const uint16_t slot = mesh->slots[i];
+                const ulna_vec3 local = matrix_apply_point(&skin->inverse_binds[slot], position);
+                const ulna_vec3 carried = carry(found, skin->nodes[slot], local);
+                sum = vec3_add(sum, vec3_scale(carried, mesh->weights[i]));
+                total += mesh->weights[i];
+            }
+        }
+        include_point(found,
+                      total > 0 ? vec3_scale(sum, 1 / total) : carry(found, holder, position));
+    }
+}
+
+ulna_result ulna_budget_create(const ulna_model *model, ulna_tolerance tolerance, ulna_arena *arena,
+                               ulna_budget *budget, ulna_error *error) {
+    if (!(tolerance.error >= 0 && tolerance.error <= FLT_MAX && tolerance.shell >= 0 &&
+          tolerance.shell <= FLT_MAX)) {
+        return ULNA_FAIL(error, ULNA_ERROR_ARGUMENT,
+                         "the error and the shell must be finite lengths, and not negative");
+    }
+    ulna_matrix *matrices = ULNA_NEW(arena, model->node_count, ulna_matrix, error);
+    budget->shells = ULNA_NEW(arena, model->node_count, float, error);
+    budget->rest_scales = ULNA_NEW(arena, model->node_count, float, error);
+    if (!matrices || !budget->shells || !budget->rest_scales) {
+        return ulna_failure(error);
+    }
+    ulna_model_rest_matrices(model, matrices);
+
+    survey found = {
+        matrices, {FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}, budget->shells};
+    for (uint32_t node = 0; node < model->node_count; node++) {
+        include_point(&found, matrix_column(&matrices[node], 3));
+        if (model->nodes[node].mesh != ULNA_NONE) {
+            include_mesh(&found, model, node);
+        }
+    }
+    const float diagonal = model->node_count ? vec3_length(vec3_sub(found.high, found.low)) : 0;
+    if (!isfinite(diagonal)) {
+        return ULNA_FAIL(error, ULNA_ERROR_LIMIT,
+                         "the rest pose is too large for 32-bit floats; check the nodes' scales");
+    }
+    budget->model_size = diagonal > 0 ? diagonal : 1;
+    budget->error = tolerance.error > 0 ? tolerance.error : budget->model_size / 20000;
+
+    for (uint32_t node = 0; node < model->node_count; node++) {
+        budget->shells[node] = tolerance.shell > 0
+                                   ? tolerance.shell
+                                   : fmaxf(found.reaches[node], budget->model_size / 20);
+        for (int axis = 0; axis < 3; axis++) {
+            const float stretch = vec3_length(matrix_column(&matrices[node], axis));
+            budget->rest_scales[node] = fmaxf(budget->rest_scales[node], stretch);
+        }
+    }
+    return ULNA_OK;
+}

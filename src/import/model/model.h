@@ -1,0 +1,29 @@
+/* What readers and later steps share for working on a model. */
+#ifndef ULNA_IMPORT_MODEL_H
+#define ULNA_IMPORT_MODEL_H
+
+#include "import/base/arena.h"
+#include "ulna/import.h"
+
+/* These yield a node, material, light or camera with glTF's defaults and the name "". */
+ulna_model_node ulna_default_node(void);
+ulna_material ulna_default_material(void);
+ulna_light ulna_default_light(void);
+ulna_camera ulna_default_camera(void);
+
+/* Adds a warning. It fails only without memory. */
+ulna_result ulna_model_warn(ulna_model *model, ulna_error *error, const char *format, ...)
+    ULNA_PRINTF(3);
+
+/* The name of the node, light, camera, material or value that a checked target refers to. */
+const char *ulna_model_target_name(const ulna_model *model, const ulna_target *target);
+
+/* Writes every node's model-space matrix at rest. */
+void ulna_model_rest_matrices(const ulna_model *model, ulna_matrix *matrices);
+
+/* The code to return after a call that gave NULL or false has filled `error`. */
+static inline ulna_result ulna_failure(const ulna_error *error) {
+    return error && error->code != ULNA_OK ? error->code : ULNA_ERROR_MEMORY;
+}
+
+#endif

@@ -1,0 +1,33 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(ulna_test_support STATIC ${support})
+ulna_configure_internal(ulna_test_support)
+target_include_directories(ulna_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(ulna_test_support PUBLIC
+  _XOPEN_SOURCE=700 ULNA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(ulna_test_support PUBLIC
+  ulna::import PkgConfig::CMOCKA PkgConfig::JANSSON PkgConfig::LIBDEFLATE)
+
+# Each test_*.c is a cmocka program.
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS programs)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  ulna_configure_internal(${name})
+  target_compile_options(${name} PRIVATE -Wno-unused-parameter)
+  target_link_libraries(${name} PRIVATE ulna_test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+# Each test_*.py drives the built programs from outside, as a user would.
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME ${name}.py COMMAND Python3::Interpreter -B ${script})
+  set_tests_properties(${name}.py PROPERTIES ENVIRONMENT
+    "ULNA_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
+endforeach()
