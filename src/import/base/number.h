@@ -1,0 +1,12 @@
+/* Decimal numbers in text formats. Unlike strtod, this needs no terminator and ignores locales. */
+#ifndef ULNA_NUMBER_H
+#define ULNA_NUMBER_H
+
+/*
+ * Reads a number such as 12, -.5 or 1.5E-03 from the start of [text, end), and returns where it
+ * stops, or NULL if there is none. The value is correctly rounded for up to 15 digits, and within
+ * a few units of a double's last place beyond that. One too large for a double is infinite.
+ */
+const char *ulna_parse_number(const char *text, const char *end, double *value);
+
+#endif
