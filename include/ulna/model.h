@@ -52,6 +52,7 @@ typedef struct ulna_model_mesh {
     uint32_t influence_count;
     uint16_t *slots; /**< Into the skin of the node that holds the mesh. */
     float *weights;
+    ulna_skinning_method skinning; /**< The one that the artist chose. */
 
     uint32_t index_count;
     uint32_t *indices; /**< Triangles, counter-clockwise in the mesh's own space. */
