@@ -24,9 +24,13 @@ extern const ulna_reader ulna_gltf_reader, ulna_fbx_reader, ulna_bvh_reader;
 /*
  * Loads a file that the model refers to into `arena`, and notes it in the model's files.
  * `reference` is absolute, or relative to the model's folder. Gives ULNA_ERROR_NOT_FOUND if it is
- * not there, and ULNA_ERROR_FILE if it cannot be read or lies outside the allowed folders.
+ * not there, and ULNA_ERROR_FILE if it cannot be read or lies outside the allowed folders. The
+ * message quotes `reference`.
  */
 ulna_result ulna_source_load(const ulna_source *source, const char *reference, ulna_arena *arena,
                              const unsigned char **data, size_t *size);
+
+/* Adds a path to the model's files. */
+ulna_result ulna_source_note_file(const ulna_source *source, const char *path);
 
 #endif

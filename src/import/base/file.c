@@ -1,0 +1,260 @@
+#include "import/base/file.h"
+
+#include "import/base/limits.h"
+#include "import/model/model.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40, MAX_TEMPORARY_NAMES = 1000, FIRST_STREAM_SIZE = 64 << 10 };
+
+/* Puts the `length` characters of a link's target before the rest of the path. */
+static bool splice_link(char pending[ULNA_PATH_SIZE], const char *rest, const char *target,
+                        size_t length) {
+    const size_t rest_size = strlen(rest) + 1;
+    if (length + rest_size > ULNA_PATH_SIZE) {
+        return false;
+    }
+    memmove(pending + length, rest, rest_size);
+    memcpy(pending, target, length);
+    return true;
+}
+
+static void drop_last_part(char *path) {
+    char *slash = strrchr(path, '/');
+    if (slash) {
+        *slash = '\0';
+    }
+}
+
+bool ulna_path_resolve(const char *path, char resolved[ULNA_PATH_SIZE]) {
+    char pending[ULNA_PATH_SIZE];
+    resolved[0] = '\0';
+    if (!splice_link(pending, "", path, strlen(path)) ||
+        (path[0] != '/' && !getcwd(resolved, ULNA_PATH_SIZE))) {
+        return false;
+    }
+    if (strcmp(resolved, "/") == 0) {
+        resolved[0] = '\0';
+    }
+    int links = 0;
+    for (const char *part = pending; *(part += strspn(part, "/"));) {
+        const size_t length = strcspn(part, "/"), end = strlen(resolved);
+        const char *rest = part + length;
+        if (length <= 2 && strspn(part, ".") == length) {
+            if (length == 2) {
+                drop_last_part(resolved);
+            }
+            part = rest;
+            continue;
+        }
+        if (end + length + 2 > ULNA_PATH_SIZE) {
+            return false;
+        }
+        snprintf(resolved + end, ULNA_PATH_SIZE - end, "/%.*s", (int)length, part);
+        char target[ULNA_PATH_SIZE];
+        const ssize_t target_length = readlink(resolved, target, sizeof target);
+        if (target_length <= 0) {
+            part = rest;
+            continue;
+        }
+        if (++links > MAX_LINKS || !splice_link(pending, rest, target, (size_t)target_length)) {
+            return false;
+        }
+        resolved[target[0] == '/' ? 0 : end] = '\0';
+        part = pending;
+    }
+    if (!resolved[0]) {
+        memcpy(resolved, "/", 2);
+    }
+    return true;
+}
+
+static ulna_result fail_with_errno(ulna_error *error, const char *action) {
+    return ULNA_FAIL(error, ULNA_ERROR_FILE, "cannot %s: %s", action, strerror(errno));
+}
+
+static ulna_result fail_as_too_large(ulna_error *error) {
+    return ULNA_FAIL(error, ULNA_ERROR_LIMIT, "the file is larger than the limit of %d GiB",
+                     (int)(ULNA_MAX_FILE_SIZE >> 30));
+}
+
+/* Reads on from `*size` until the buffer is full or the file ends. */
+static ulna_result fill(int file, unsigned char *buffer, size_t capacity, size_t *size,
+                        ulna_error *error) {
+    while (*size < capacity) {
+        const ssize_t count = read(file, buffer + *size, capacity - *size);
+        if (count == 0) {
+            break;
+        }
+        if (count < 0 && errno != EINTR) {
+            return fail_with_errno(error, "read");
+        }
+        *size += count > 0 ? (size_t)count : 0;
+    }
+    return ULNA_OK;
+}
+
+static ulna_result read_to_end(int file, ulna_bytes *bytes, ulna_error *error) {
+    struct stat status;
+    if (fstat(file, &status) != 0) {
+        return fail_with_errno(error, "read");
+    }
+    /* One byte of room past the expected size shows that the file has ended. */
+    uint64_t expected = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : FIRST_STREAM_SIZE;
+    while (expected <= ULNA_MAX_FILE_SIZE) {
+        void *larger = realloc(bytes->data, (size_t)expected + 1);
+        if (!larger) {
+            return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory while reading");
+        }
+        bytes->data = larger;
+        const ulna_result result = fill(file, larger, (size_t)expected + 1, &bytes->size, error);
+        if (result != ULNA_OK || bytes->size <= expected) {
+            return result;
+        }
+        expected = expected ? 2 * expected : FIRST_STREAM_SIZE;
+    }
+    return fail_as_too_large(error);
+}
+
+ulna_result ulna_file_read(const char *path, ulna_bytes *bytes, ulna_error *error) {
+    *bytes = (ulna_bytes){0};
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    const ulna_result result =
+        file < 0 ? fail_with_errno(error, "open") : read_to_end(file, bytes, error);
+    if (file >= 0) {
+        close(file);
+    }
+    if (result != ULNA_OK) {
+        free(bytes->data);
+        *bytes = (ulna_bytes){0};
+        ulna_error_prefix(error, "%s", path);
+    }
+    return result;
+}
+
+ulna_result ulna_file_load(const char *path, ulna_arena *arena, const unsigned char **data,
+                           size_t *size, ulna_error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) {
+            return ULNA_FAIL(error, ULNA_ERROR_NOT_FOUND, "no such file");
+        }
+        return fail_with_errno(error, "open");
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return ULNA_FAIL(error, ULNA_ERROR_FILE, "not a regular file");
+    }
+    if ((uint64_t)status.st_size > ULNA_MAX_FILE_SIZE) {
+        return fail_as_too_large(error);
+    }
+    unsigned char *buffer = ULNA_NEW(arena, (size_t)status.st_size, unsigned char, error);
+    if (!buffer) {
+        return ulna_failure(error);
+    }
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0) {
+        return fail_with_errno(error, "open");
+    }
+    *data = buffer;
+    *size = 0;
+    const ulna_result result = fill(file, buffer, (size_t)status.st_size, size, error);
+    close(file);
+    return result;
+}
+
+/* These return false with errno set. */
+
+static bool write_all(int file, const unsigned char *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = write(file, data + done, size - done);
+        if (count < 0 && errno != EINTR) {
+            return false;
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+/* Closes a file, keeping the cause of the first failure. */
+static bool close_after(int file, bool succeeded) {
+    const int cause = errno;
+    const bool closed = close(file) == 0;
+    errno = succeeded ? errno : cause;
+    return succeeded && closed;
+}
+
+/* Beside the target, so that renaming never crosses file systems. */
+static int create_temporary(const char *target, char *name, size_t name_size) {
+    const int folder_length = (int)(strrchr(target, '/') - target);
+    int file = -1;
+    for (int attempt = 0; attempt < MAX_TEMPORARY_NAMES; attempt++) {
+        snprintf(name, name_size, "%.*s/.ulna-%ld-%d.tmp", folder_length, target, (long)getpid(),
+                 attempt);
+        file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0 || errno != EEXIST) {
+            break;
+        }
+    }
+    return file;
+}
+
+static bool replace_file(const char *path, const struct stat *previous, const void *data,
+                         size_t size) {
+    char target[ULNA_PATH_SIZE], temporary[ULNA_PATH_SIZE + 64];
+    if (!ulna_path_resolve(path, target)) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    if (previous && access(target, W_OK) != 0) {
+        return false;
+    }
+    const int file = create_temporary(target, temporary, sizeof temporary);
+    if (file < 0) {
+        return false;
+    }
+    if (previous) {
+        /* Some file systems have no modes, and that is no reason to fail. */
+        (void)fchmod(file, previous->st_mode & 0777);
+    }
+    if (close_after(file, write_all(file, data, size) && fsync(file) == 0) &&
+        rename(temporary, target) == 0) {
+        return true;
+    }
+    const int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+static bool write_file(const char *path, const void *data, size_t size) {
+    struct stat status, output;
+    if (stat(path, &status) != 0) {
+        const bool names_file = path[0] && path[strlen(path) - 1] != '/';
+        return errno == ENOENT && names_file && replace_file(path, NULL, data, size);
+    }
+    /* Replacing the file behind /dev/stdout would hide the bytes from whoever holds it open. */
+    if (fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == status.st_dev &&
+        output.st_ino == status.st_ino) {
+        return fflush(stdout) == 0 && write_all(STDOUT_FILENO, data, size);
+    }
+    if (S_ISREG(status.st_mode)) {
+        return replace_file(path, &status, data, size);
+    }
+    const int stream = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    return stream >= 0 && close_after(stream, write_all(stream, data, size));
+}
+
+ulna_result ulna_file_write(const char *path, const void *data, size_t size, ulna_error *error) {
+    if (write_file(path, data, size)) {
+        return ULNA_OK;
+    }
+    const ulna_result result = fail_with_errno(error, "write");
+    ulna_error_prefix(error, "%s", path);
+    return result;
+}

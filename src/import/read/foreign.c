@@ -1,0 +1,46 @@
+#include "import/read/foreign.h"
+
+#include "import/model/media_type.h"
+
+#include <string.h>
+
+#define SIGNATURE(text) text, sizeof(text) - 1
+#define EXPORT_INSTEAD "; export the model as glTF or FBX"
+
+static const char utf16[] = "this is UTF-16 text; save it as UTF-8";
+static const char compressed[] = "this is a compressed file; unpack it, or if it is a .blend file, "
+                                 "export the model as glTF or FBX";
+
+static const struct {
+    const char *signature;
+    size_t size;
+    const char *advice;
+} kinds[] = {
+    {SIGNATURE("version https://git-lfs"),
+     "this is a Git LFS pointer, not the file itself; run `git lfs pull`"},
+    {SIGNATURE("\xFF\xFE"), utf16},
+    {SIGNATURE("\xFE\xFF"), utf16},
+    {SIGNATURE("{\0"), utf16},
+    {SIGNATURE("PK\x03\x04"), "this is a zip archive; unpack it and name the model inside"},
+    {SIGNATURE("\x1F\x8B"), compressed},
+    {SIGNATURE("\x28\xB5\x2F\xFD"), compressed},
+    {SIGNATURE("BLENDER"), "this is a Blender (.blend) file" EXPORT_INSTEAD},
+    {SIGNATURE("//Maya ASCII"), "this is a Maya scene" EXPORT_INSTEAD},
+    {SIGNATURE("PXR-USDC"), "this is a USD file" EXPORT_INSTEAD},
+    {SIGNATURE("#usda"), "this is a USD file" EXPORT_INSTEAD},
+    {SIGNATURE("<"), "this is XML or HTML (COLLADA, or a web page saved in place of the file); "
+                     "ulna reads glTF, FBX and BVH"},
+};
+
+const char *ulna_foreign_file_advice(const unsigned char *data, size_t size) {
+    if (size == 0) {
+        return "the file is empty";
+    }
+    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
+        if (size >= kinds[i].size && memcmp(data, kinds[i].signature, kinds[i].size) == 0) {
+            return kinds[i].advice;
+        }
+    }
+    return ulna_image_media_type(data, size) ? "this is an image, not a glTF, FBX or BVH file"
+                                             : NULL;
+}

@@ -1,0 +1,63 @@
+#include "import/read/source.h"
+
+#include "import/base/file.h"
+
+#include <string.h>
+
+static bool lies_under(const char *resolved, const char *folder) {
+    char root[ULNA_PATH_SIZE];
+    if (!ulna_path_resolve(folder, root)) {
+        return false;
+    }
+    const size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    return strncmp(resolved, root, length) == 0 &&
+           (resolved[length] == '/' || resolved[length] == '\0');
+}
+
+static bool is_allowed(const ulna_source *source, const char *resolved, const char *own_folder) {
+    bool allowed = lies_under(resolved, own_folder) || lies_under(resolved, ".");
+    for (uint32_t i = 0; i < source->options->allowed_folder_count && !allowed; i++) {
+        allowed = lies_under(resolved, source->options->allowed_folders[i]);
+    }
+    return allowed;
+}
+
+ulna_result ulna_source_note_file(const ulna_source *source, const char *path) {
+    ulna_model *model = source->model;
+    const char *copy = ulna_arena_format(model->arena, source->error, "%s", path);
+    const char **files = ulna_arena_grow(model->arena, model->files, model->file_count,
+                                         sizeof *files, source->error);
+    if (!copy || !files) {
+        return ulna_failure(source->error);
+    }
+    model->files = files;
+    files[model->file_count++] = copy;
+    return ULNA_OK;
+}
+
+ulna_result ulna_source_load(const ulna_source *source, const char *reference, ulna_arena *arena,
+                             const unsigned char **data, size_t *size) {
+    ulna_error *error = source->error;
+    const char *slash = strrchr(source->path, '/');
+    const size_t folder_length = slash ? (size_t)(slash - source->path) + 1 : 0;
+    const char *folder = ulna_arena_text(source->scratch, source->path, folder_length, error);
+    const char *path = folder ? ulna_arena_format(source->scratch, error, "%s%s",
+                                                  reference[0] == '/' ? "" : folder, reference)
+                              : NULL;
+    if (!path) {
+        return ulna_failure(error);
+    }
+    char resolved[ULNA_PATH_SIZE];
+    if (!ulna_path_resolve(path, resolved) || !is_allowed(source, resolved, folder)) {
+        return ULNA_FAIL(error, ULNA_ERROR_FILE,
+                         "\"%.160s\" is outside the model's folder and the working directory; to "
+                         "read it, name its folder with --allow-folder DIR",
+                         reference);
+    }
+    const ulna_result result = ulna_file_load(resolved, arena, data, size, error);
+    if (result != ULNA_OK) {
+        ulna_error_prefix(error, "\"%.160s\"", reference);
+        return result;
+    }
+    return ulna_source_note_file(source, path);
+}
