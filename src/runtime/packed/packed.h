@@ -33,7 +33,8 @@ typedef struct ulna_packed_track {
     uint32_t joint;
     uint32_t property; /* ULNA_NODE_TRANSLATION, _ROTATION or _SCALE; 0 before the first track. */
     ulna_storage storage;
-    uint32_t cursor[5]; /* Where its data lies. */
+    uint32_t kinds;        /* Its joint's byte of kinds. */
+    uint32_t record, next; /* Where its record begins and ends. */
 } ulna_packed_track;
 
 ulna_result ulna_packed_joints_validate(const ulna_packed_joints *joints, size_t size,

@@ -11,6 +11,14 @@
 /* Data is laid out for the widest vector, so that one file serves them all. */
 #define ULNA_LANES 16
 
+#ifdef __GNUC__
+#define WIDE_INLINE static inline __attribute__((always_inline))
+#define WIDE_UNROLL _Pragma("GCC unroll 16")
+#else
+#define WIDE_INLINE static __forceinline
+#define WIDE_UNROLL
+#endif
+
 #if defined(__x86_64__) || defined(_M_X64)
 #define ULNA_X86_KERNELS 1
 #define ULNA_KERNEL_DECLARE(name, ...)                                                             \

@@ -14,14 +14,6 @@
 
 #include <string.h>
 
-#ifdef __GNUC__
-#define WIDE_INLINE static inline __attribute__((always_inline))
-#define WIDE_UNROLL _Pragma("GCC unroll 16")
-#else
-#define WIDE_INLINE static __forceinline
-#define WIDE_UNROLL
-#endif
-
 #if defined(ULNA_WIDE_AVX512)
 #include "runtime/simd/wide_avx512.h"
 #elif defined(ULNA_WIDE_AVX2)

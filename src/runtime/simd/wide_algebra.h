@@ -104,4 +104,22 @@ WIDE_INLINE wquat wquat_normalize(wquat q) {
     return wquat_scale(q, wf_div(wf_splat(1), wf_sqrt(wquat_dot(q, q))));
 }
 
+/* A 3x3 matrix: where it takes the unit axes. */
+typedef struct wbasis {
+    wvec3 x, y, z;
+} wbasis;
+
+/* Scales, then rotates. */
+WIDE_INLINE wbasis wbasis_from(wquat q, wvec3 scale) {
+    const wf one = wf_splat(1);
+    const wf x2 = wf_add(q.x, q.x), y2 = wf_add(q.y, q.y), z2 = wf_add(q.z, q.z);
+    const wf xx = wf_mul(q.x, x2), yy = wf_mul(q.y, y2), zz = wf_mul(q.z, z2);
+    const wf xy = wf_mul(q.x, y2), xz = wf_mul(q.x, z2), yz = wf_mul(q.y, z2);
+    const wf wx = wf_mul(q.w, x2), wy = wf_mul(q.w, y2), wz = wf_mul(q.w, z2);
+    const wvec3 x = {wf_sub(one, wf_add(yy, zz)), wf_add(xy, wz), wf_sub(xz, wy)};
+    const wvec3 y = {wf_sub(xy, wz), wf_sub(one, wf_add(xx, zz)), wf_add(yz, wx)};
+    const wvec3 z = {wf_add(xz, wy), wf_sub(yz, wx), wf_sub(one, wf_add(xx, yy))};
+    return (wbasis){wvec3_scale(x, scale.x), wvec3_scale(y, scale.y), wvec3_scale(z, scale.z)};
+}
+
 #endif

@@ -89,6 +89,18 @@ WIDE_INLINE wf wf_repeat_quad(const float *from) {
 
 #define wf_shuffle_quads(a, b, a0, a1, b2, b3) _mm256_shuffle_ps(a, b, _MM_SHUFFLE(b3, b2, a1, a0))
 
+WIDE_INLINE wf wf_load_quads(const float *from, int count) {
+    return count == 1 ? wf_repeat_quad(from) : wf_load(from);
+}
+
+WIDE_INLINE void wf_store_quads(float *to, wf a, int count) {
+    if (count == 1) {
+        _mm_storeu_ps(to, _mm256_castps256_ps128(a));
+    } else {
+        wf_store(to, a);
+    }
+}
+
 WIDE_INLINE wi wi_load(const void *from) {
     return _mm256_loadu_si256(from);
 }

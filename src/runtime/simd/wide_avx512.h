@@ -99,6 +99,14 @@ WIDE_INLINE void wf_store_partial(float *to, wf a, size_t count) {
     _mm512_mask_storeu_ps(to, (wm)((1U << count) - 1), a);
 }
 
+WIDE_INLINE wf wf_load_quads(const float *from, int count) {
+    return wf_load_partial(from, 4 * (size_t)count);
+}
+
+WIDE_INLINE void wf_store_quads(float *to, wf a, int count) {
+    wf_store_partial(to, a, 4 * (size_t)count);
+}
+
 WIDE_INLINE wi wi_load(const void *from) {
     return _mm512_loadu_si512(from);
 }

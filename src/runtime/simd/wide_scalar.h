@@ -103,6 +103,17 @@ static inline wf wf_shuffle_quads(wf a, wf b, int a0, int a1, int b2, int b3) {
     return (wf){{a.f[a0], a.f[a1], b.f[b2], b.f[b3]}};
 }
 
+/* The first `count` quads, a constant; the other lanes read as anything and are not written. */
+static inline wf wf_load_quads(const float *from, int count) {
+    (void)count;
+    return wf_load(from);
+}
+
+static inline void wf_store_quads(float *to, wf a, int count) {
+    (void)count;
+    wf_store(to, a);
+}
+
 static inline wi wi_load(const void *from) {
     wi result;
     memcpy(&result, from, sizeof result);

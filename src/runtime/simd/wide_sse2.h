@@ -89,6 +89,16 @@ WIDE_INLINE wf wf_repeat_quad(const float *from) {
 
 #define wf_shuffle_quads(a, b, a0, a1, b2, b3) _mm_shuffle_ps(a, b, _MM_SHUFFLE(b3, b2, a1, a0))
 
+WIDE_INLINE wf wf_load_quads(const float *from, int count) {
+    (void)count;
+    return wf_load(from);
+}
+
+WIDE_INLINE void wf_store_quads(float *to, wf a, int count) {
+    (void)count;
+    wf_store(to, a);
+}
+
 WIDE_INLINE wi wi_load(const void *from) {
     return _mm_loadu_si128(from);
 }

@@ -1,0 +1,25 @@
+/* Packed joints, resolved for one skeleton and ready to decode into its poses. */
+#ifndef ULNA_DECODE_H
+#define ULNA_DECODE_H
+
+#include "runtime/packed/lanes.h"
+#include "runtime/pose/layout.h"
+
+/* Places count floats from the start of a pose. A lane without a joint goes to its header. */
+enum { ULNA_FIRST_PLACE = offsetof(ulna_pose, groups) / sizeof(float), ULNA_NO_PLACE = 2 };
+
+typedef struct ulna_decoder {
+    const ulna_lanes *lanes;
+    /* A pose of the constants. An animated rotation has its frame's `left` here. */
+    const ulna_pose *base;
+    const float *rights;    /* For each group of joints, its frames' `right` as four components. */
+    const uint8_t *turning; /* For each group of joints, a bit for each quad that rotates. */
+    const uint32_t *places; /* For each lane. */
+    const float *centres;   /* For each lane, padded to whole groups. */
+} ulna_decoder;
+
+/* Writes the pose's header and joints. There must be at least one lane. */
+ULNA_KERNEL_DECLARE(ulna_joints_decode, const ulna_decoder *decoder, ulna_time time,
+                    ulna_pose *pose);
+
+#endif

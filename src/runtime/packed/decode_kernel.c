@@ -1,0 +1,185 @@
+/* Decoding lanes, into a pose or into plain floats. */
+#include "runtime/packed/decode.h"
+#include "runtime/packed/stream.h"
+#include "runtime/simd/wide_slerp.h"
+#include "runtime/simd/wide_unpack.h"
+
+WIDE_INLINE wf load_steps(const ulna_group_rows *group, uint32_t first) {
+    const wi steps = wi_shift_left(wi_load_bytes(group->steps + first), ULNA_STEP_SHIFT);
+    return wf_from_bits(wi_add(steps, wi_splat(ULNA_STEP_BIAS)));
+}
+
+/* In units of each lane's step. */
+WIDE_INLINE wf sum_rows(const ulna_group_rows *group, const float *weights, uint32_t first) {
+    wf sum = wf_splat(0);
+    WIDE_UNROLL
+    for (int tap = 0; tap < ULNA_TAPS; tap++) {
+        const wf fields = wi_to_float(wi_unpack(group->rows[tap], first, group->widths[tap]));
+        const wf term = wf_mul(fields, wf_splat(weights[tap]));
+        sum = tap ? wf_add(sum, term) : term;
+    }
+    return sum;
+}
+
+/* Lanes are decoded in runs, and each run is then scattered, so that neither waits on the other. */
+enum { RUN = 16 * ULNA_LANES };
+
+/* Without centres, the lanes have a stream's dead zone. */
+WIDE_INLINE void decode_run(ulna_group_reader *reader, uint32_t count, const float *centres,
+                            float *values) {
+    for (uint32_t start = 0; start < count; start += ULNA_LANES) {
+        const uint32_t left = count - start;
+        const ulna_group_rows group = ulna_group_reader_next(reader, ulna_row_shift(left));
+        WIDE_UNROLL
+        for (uint32_t first = 0; first < ULNA_LANES && first < left; first += WIDE) {
+            const wf sum = sum_rows(&group, reader->taps.weights, first);
+            const wf value = wf_mul(sum, load_steps(&group, first));
+            const wm dead = wf_less(wf_abs(sum), wf_splat(ULNA_STREAM_DEAD_ZONE));
+            wf_store(values + start + first, centres
+                                                 ? wf_add(wf_load(centres + start + first), value)
+                                                 : wf_select(dead, wf_splat(0), value));
+        }
+    }
+}
+
+WIDE_INLINE void scatter(const float *values, const uint32_t *places, size_t count, float *to) {
+    size_t lane = 0;
+    for (; lane + 8 <= count; lane += 8) {
+        WIDE_UNROLL
+        for (size_t i = lane; i < lane + 8; i++) {
+            to[places[i]] = values[i];
+        }
+    }
+    for (; lane < count; lane++) {
+        to[places[lane]] = values[lane];
+    }
+}
+
+WIDE_INLINE uint32_t run_length(const ulna_lanes *lanes, uint32_t start) {
+    return lanes->lane_count - start < RUN ? lanes->lane_count - start : RUN;
+}
+
+void ULNA_KERNEL(ulna_stream_decode)(const ulna_stream *stream, ulna_time time, float *values) {
+    const ulna_lanes *lanes = &stream->lanes;
+    ulna_group_reader reader = ulna_group_reader_at(lanes, ulna_lanes_moment(lanes, time));
+    for (uint32_t start = 0; start < lanes->lane_count; start += RUN) {
+        _Alignas(64) float run[RUN];
+        decode_run(&reader, run_length(lanes, start), NULL, run);
+        scatter(run, ulna_stream_places(stream) + start, run_length(lanes, start), values);
+    }
+}
+
+WIDE_INLINE bool is_turning(const ulna_decoder *decoder, uint32_t group, uint32_t first) {
+    return decoder->turning[group] >> first / 4 & ((1U << WIDE / 4) - 1);
+}
+
+/* The rotations of a vector of joints, from their parameters. */
+WIDE_INLINE wquat rotations_from(const ulna_decoder *decoder, uint32_t group, uint32_t first,
+                                 const float *parameters) {
+    const wvec3 p = wvec3_load(parameters);
+    const wf factor = wf_div(wf_splat(2), wf_add(wf_splat(1), wvec3_dot(p, p)));
+    const wvec3 axis = wvec3_scale(p, factor);
+    const wquat turn = {axis.x, axis.y, axis.z, wf_sub(factor, wf_splat(1))};
+    const float *left = decoder->base->groups + group * ULNA_GROUP_FLOATS + ULNA_GROUP_ROTATION;
+    const float *right = decoder->rights + group * 4 * ULNA_LANES;
+    return wquat_mul(wquat_mul(wquat_load(left + first), turn), wquat_load(right + first));
+}
+
+WIDE_INLINE void copy_vectors(const float *base, float *lanes) {
+    wvec3_store(lanes + ULNA_GROUP_TRANSLATION, wvec3_load(base + ULNA_GROUP_TRANSLATION));
+    wvec3_store(lanes + ULNA_GROUP_SCALE, wvec3_load(base + ULNA_GROUP_SCALE));
+}
+
+/* The usual way: parameters land where their rotations belong, and are converted in place. */
+WIDE_INLINE void decode_near(const ulna_decoder *decoder, ulna_moment moment, ulna_pose *pose) {
+    const ulna_lanes *lanes = decoder->lanes;
+    const uint32_t groups = ulna_group_count(decoder->base->joint_count);
+    const wvec3 zero = {wf_splat(0), wf_splat(0), wf_splat(0)};
+    ulna_group_reader reader = ulna_group_reader_at(lanes, moment);
+    for (uint32_t group = 0; group < groups; group++) {
+        WIDE_UNROLL
+        for (uint32_t first = 0; first < ULNA_LANES; first += WIDE) {
+            const float *base = decoder->base->groups + group * ULNA_GROUP_FLOATS + first;
+            float *joints = pose->groups + group * ULNA_GROUP_FLOATS + first;
+            copy_vectors(base, joints);
+            if (is_turning(decoder, group, first)) {
+                wvec3_store(joints + ULNA_GROUP_ROTATION, zero);
+            } else {
+                wquat_store(joints + ULNA_GROUP_ROTATION, wquat_load(base + ULNA_GROUP_ROTATION));
+            }
+        }
+    }
+    for (uint32_t start = 0; start < lanes->lane_count; start += RUN) {
+        _Alignas(64) float run[RUN];
+        decode_run(&reader, run_length(lanes, start), decoder->centres + start, run);
+        scatter(run, decoder->places + start, run_length(lanes, start), (float *)pose);
+    }
+    for (uint32_t group = 0; group < groups; group++) {
+        WIDE_UNROLL
+        for (uint32_t first = 0; first < ULNA_LANES; first += WIDE) {
+            float *rotation =
+                pose->groups + group * ULNA_GROUP_FLOATS + ULNA_GROUP_ROTATION + first;
+            if (is_turning(decoder, group, first)) {
+                wquat_store(rotation, rotations_from(decoder, group, first, rotation));
+            }
+        }
+    }
+}
+
+/* Scatters the rotations' lanes to the part of each group at `part`, or all the other lanes. */
+static void decode_some(const ulna_decoder *decoder, ulna_moment moment, bool rotations,
+                        uint32_t part, ulna_pose *pose) {
+    const ulna_lanes *lanes = decoder->lanes;
+    ulna_group_reader reader = ulna_group_reader_at(lanes, moment);
+    for (uint32_t start = 0; start < lanes->lane_count; start += RUN) {
+        _Alignas(64) float run[RUN];
+        const uint32_t count = run_length(lanes, start);
+        decode_run(&reader, count, decoder->centres + start, run);
+        for (uint32_t lane = 0; lane < count; lane++) {
+            const uint32_t place = decoder->places[start + lane];
+            const uint32_t within = (place - ULNA_FIRST_PLACE) % ULNA_GROUP_FLOATS;
+            const bool rotates = within >= ULNA_GROUP_ROTATION && within < ULNA_GROUP_SCALE;
+            const bool wanted = place != ULNA_NO_PLACE && rotates == rotations;
+            ((float *)pose)[wanted ? place + part - ULNA_GROUP_ROTATION : ULNA_NO_PLACE] =
+                run[lane];
+        }
+    }
+}
+
+/* Constants keep their bits. */
+WIDE_INLINE wquat slerp_unless_still(wquat from, wquat to, float share) {
+    const wquat change = wquat_add(from, wquat_scale(to, wf_splat(-1)));
+    return wquat_select(wf_equal(wquat_dot(change, change), wf_splat(0)), from,
+                        wquat_slerp(from, to, wf_splat(share)));
+}
+
+/* Slerps between two frames. The pose's translations and scales hold their parameters first. */
+static void decode_far(const ulna_decoder *decoder, ulna_moment moment, ulna_pose *pose) {
+    const uint32_t groups = ulna_group_count(decoder->base->joint_count);
+    memset(pose->groups, 0, groups * ULNA_GROUP_FLOATS * sizeof(float));
+    decode_some(decoder, (ulna_moment){moment.frame, 0}, true, ULNA_GROUP_TRANSLATION, pose);
+    decode_some(decoder, (ulna_moment){moment.frame, 1}, true, ULNA_GROUP_SCALE, pose);
+    for (uint32_t group = 0; group < groups; group++) {
+        for (uint32_t first = 0; first < ULNA_LANES; first += WIDE) {
+            const float *base = decoder->base->groups + group * ULNA_GROUP_FLOATS + first;
+            float *joints = pose->groups + group * ULNA_GROUP_FLOATS + first;
+            const wquat from =
+                rotations_from(decoder, group, first, joints + ULNA_GROUP_TRANSLATION);
+            const wquat to = rotations_from(decoder, group, first, joints + ULNA_GROUP_SCALE);
+            wquat_store(joints + ULNA_GROUP_ROTATION, slerp_unless_still(from, to, moment.share));
+            copy_vectors(base, joints);
+        }
+    }
+    decode_some(decoder, moment, false, ULNA_GROUP_ROTATION, pose);
+}
+
+void ULNA_KERNEL(ulna_joints_decode)(const ulna_decoder *decoder, ulna_time time, ulna_pose *pose) {
+    const ulna_decoder local = *decoder;
+    const ulna_moment moment = ulna_lanes_moment(local.lanes, time);
+    if (ulna_lanes_turn_far(local.lanes, moment)) {
+        decode_far(decoder, moment, pose);
+    } else {
+        decode_near(&local, moment, pose);
+    }
+    memcpy(pose, local.base, sizeof *pose);
+}

@@ -1,0 +1,101 @@
+/* Model space and palettes. A product takes whole rows in quads, so it needs no gathers. */
+#include "runtime/pose/kernels.h"
+#include "runtime/simd/wide_algebra.h"
+#include "runtime/skeleton/skeleton.h"
+
+enum { QUADS = WIDE / 4, PARTS = (3 + QUADS - 1) / QUADS };
+
+typedef struct wmatrix {
+    wf parts[PARTS];
+} wmatrix;
+
+WIDE_INLINE int rows_in_part(int part) {
+    return 3 - part * QUADS < QUADS ? 3 - part * QUADS : QUADS;
+}
+
+WIDE_INLINE wmatrix load_matrix(const ulna_matrix *from) {
+    wmatrix matrix;
+    WIDE_UNROLL
+    for (int part = 0; part < PARTS; part++) {
+        matrix.parts[part] = wf_load_quads(from->m[part * QUADS], rows_in_part(part));
+    }
+    return matrix;
+}
+
+WIDE_INLINE void store_matrix(ulna_matrix *to, wmatrix matrix) {
+    WIDE_UNROLL
+    for (int part = 0; part < PARTS; part++) {
+        wf_store_quads(to->m[part * QUADS], matrix.parts[part], rows_in_part(part));
+    }
+}
+
+/* The right-hand matrix has its rows `stride` floats apart. */
+WIDE_INLINE wmatrix multiply(wmatrix left, const float *right, size_t stride) {
+    static const union {
+        uint32_t bits[4];
+        float lanes[4];
+    } last_column = {{0, 0, 0, UINT32_MAX}};
+    const wf x = wf_repeat_quad(right), y = wf_repeat_quad(right + stride);
+    const wf z = wf_repeat_quad(right + 2 * stride), w = wf_repeat_quad(last_column.lanes);
+    wmatrix product;
+    WIDE_UNROLL
+    for (int part = 0; part < PARTS; part++) {
+        const wf rows = left.parts[part];
+        const wf xy = wf_sum_products(wf_shuffle_quads(rows, rows, 0, 0, 0, 0), x,
+                                      wf_shuffle_quads(rows, rows, 1, 1, 1, 1), y);
+        const wf zw = wf_mul_add(wf_shuffle_quads(rows, rows, 2, 2, 2, 2), z, wf_and(rows, w));
+        product.parts[part] = wf_add(xy, zw);
+    }
+    return product;
+}
+
+/* Lane n's row r lands in quad n / 4 of rows[r][n % 4]. */
+WIDE_INLINE void local_matrices(const float *lanes, float rows[3][4][WIDE]) {
+    const wvec3 t = wvec3_load(lanes + ULNA_GROUP_TRANSLATION);
+    const wbasis b =
+        wbasis_from(wquat_load(lanes + ULNA_GROUP_ROTATION), wvec3_load(lanes + ULNA_GROUP_SCALE));
+    wf entries[3][4] = {
+        {b.x.x, b.y.x, b.z.x, t.x}, {b.x.y, b.y.y, b.z.y, t.y}, {b.x.z, b.y.z, b.z.z, t.z}};
+    WIDE_UNROLL
+    for (int row = 0; row < 3; row++) {
+        wf_transpose_quads(entries[row]);
+        WIDE_UNROLL
+        for (int i = 0; i < 4; i++) {
+            wf_store(rows[row][i], entries[row][i]);
+        }
+    }
+}
+
+void ULNA_KERNEL(ulna_joints_to_model)(const uint16_t *parents, const ulna_pose *pose,
+                                       ulna_matrix *model) {
+    static const ulna_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    const uint32_t joint_count = pose->joint_count;
+    wmatrix latest = load_matrix(&identity);
+    for (uint32_t first = 0; first < joint_count; first += WIDE) {
+        _Alignas(64) float locals[3][4][WIDE];
+        local_matrices(pose->groups + ulna_joint_lane(first), locals);
+        WIDE_UNROLL
+        for (uint32_t lane = 0; lane < WIDE; lane++) {
+            const uint32_t joint = first + lane;
+            if (joint == joint_count) {
+                break;
+            }
+            /* Along a limb the parent is still in registers, which shortens the chain of waits. */
+            const uint32_t parent = parents[joint];
+            if (parent + 1 != joint) {
+                latest = load_matrix(parent == ULNA_NO_PARENT ? &identity : &model[parent]);
+            }
+            latest = multiply(latest, &locals[0][lane % 4][lane / 4 * 4], 4 * WIDE);
+            store_matrix(&model[joint], latest);
+        }
+    }
+}
+
+void ULNA_KERNEL(ulna_slots_to_palette)(const ulna_skin *skin, const ulna_matrix *model,
+                                        ulna_matrix *palette) {
+    const ulna_skin slots = *skin;
+    for (uint32_t slot = 0; slot < slots.slot_count; slot++) {
+        const wmatrix joint = load_matrix(&model[slots.joints[slot]]);
+        store_matrix(&palette[slot], multiply(joint, slots.inverse_binds[slot].m[0], 4));
+    }
+}
