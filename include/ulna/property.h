@@ -39,7 +39,10 @@ typedef struct ulna_field {
 
 ULNA_API size_t ulna_destination_size(const ulna_destination_desc *desc);
 
-/** Checks a description and copies all of it into `memory`. */
+/**
+ * Checks a description and copies all of it into `memory`. Fields may share bytes if they blend
+ * alike: as floats, quaternions, integers or Booleans.
+ */
 ULNA_API ulna_result ulna_destination_create(const ulna_destination_desc *desc, void *memory,
                                              size_t size, const ulna_destination **destination,
                                              ulna_error *error);
@@ -79,7 +82,9 @@ ULNA_API size_t ulna_property_binding_size(const ulna_clip *clip,
  * Resolves every channel once, checking its type and range.
  *
  * A target finds the object of its schema that has its number, unless both have names and those
- * differ; then it finds the object of its name. The clip must outlive the binding.
+ * differ; then it finds the object of its name. Nodes and morphs then also match without their
+ * rig's prefix. No object is found twice: those that share a name go to its targets in the order
+ * of their numbers. The clip must outlive the binding.
  */
 ULNA_API ulna_result ulna_property_binding_create(const ulna_clip *clip,
                                                   const ulna_destination *destination, void *memory,
@@ -111,7 +116,10 @@ ULNA_API void ulna_properties_blend(const ulna_destination *destination,
 ULNA_API void ulna_properties_override(const ulna_destination *destination,
                                        const ulna_property_layer *layer, void *block);
 
-/** What must be added to `reference` to give `source`. `difference` may be either. */
+/**
+ * What must be added to `reference` to give `source`. Floats subtract, and a rotation is in its
+ * own frame; integers and Booleans are the source's. `difference` may be either input.
+ */
 ULNA_API void ulna_properties_difference(const ulna_destination *destination, const void *source,
                                          const void *reference, void *difference);
 

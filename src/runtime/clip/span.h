@@ -21,22 +21,23 @@ static inline ulna_span ulna_span_after(uint32_t key, ulna_time elapsed, ulna_ti
                        (float)length * (1.0F / (float)ULNA_SECOND)};
 }
 
-/* For a time that is at or after key `first`, and before key `first + range`. */
+/* Searches `range` intervals from key `first`: those that hold the time, or end nearest to it. */
 static inline ulna_span ulna_span_search(const ulna_time *times, uint32_t first, uint32_t range,
                                          ulna_time time) {
     while (range > 1) {
         const uint32_t half = range / 2;
-        first = times[first + half] <= time ? first + half : first;
+        first += times[first + half] <= time ? half : 0;
         range -= half;
     }
-    return ulna_span_after(first, time - times[first], times[first + 1] - times[first]);
+    const ulna_time start = times[first], end = times[first + 1];
+    if (time < start || time >= end) {
+        return ulna_span_held(first + (time >= end));
+    }
+    return ulna_span_after(first, time - start, end - start);
 }
 
 static inline ulna_span ulna_span_listed(const ulna_time *times, uint32_t count, ulna_time time) {
-    if (time < times[0] || time >= times[count - 1]) {
-        return ulna_span_held(time < times[0] ? 0 : count - 1);
-    }
-    return ulna_span_search(times, 0, count - 1, time);
+    return count > 1 ? ulna_span_search(times, 0, count - 1, time) : ulna_span_held(0);
 }
 
 static inline ulna_span ulna_span_even(const ulna_timeline *timeline, ulna_time time) {

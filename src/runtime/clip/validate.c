@@ -45,7 +45,8 @@ static bool timeline_valid(const ulna_clip *clip, const ulna_timeline *timeline,
         return timeline->step > 0 &&
                timeline->count - 1 <= (clip->duration - timeline->start) / timeline->step;
     }
-    if (!claim(clip, end, timeline->times, timeline->count, sizeof(ulna_time), sizeof(ulna_time))) {
+    if (timeline->count == 1 ||
+        !claim(clip, end, timeline->times, timeline->count, sizeof(ulna_time), sizeof(ulna_time))) {
         return false;
     }
     const ulna_time *times = ulna_const_at(clip, timeline->times);

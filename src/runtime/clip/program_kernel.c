@@ -1,0 +1,249 @@
+/* Runs a program. Curves and shapes are constants where they are inlined, so no loop switches. */
+#include "runtime/clip/program_format.h"
+#include "runtime/clip/span.h"
+#include "runtime/packed/packed.h"
+#include "runtime/simd/quad.h"
+#include "runtime/simd/wide_slerp.h"
+
+typedef struct pass_input {
+    const ulna_clip *clip;
+    const ulna_span *spans;
+    const ulna_op *ops, *end;
+    void *block;
+} pass_input;
+
+WIDE_INLINE void find_even(pass_input in, ulna_time time, ulna_span *spans) {
+    for (const ulna_op *op = in.ops; op < in.end; op++) {
+        spans[op->find.slot] = ulna_span_even(ulna_const_at(in.clip, op->find.times), time);
+    }
+}
+
+WIDE_INLINE void find_listed(pass_input in, const ulna_program *program, ulna_time time,
+                             ulna_span *spans) {
+    const ulna_time late = time > 0 ? time : 0;
+    const ulna_time within = late < in.clip->duration ? late : in.clip->duration;
+    for (const ulna_op *op = in.ops; op < in.end; op++) {
+        const uint32_t *guide = ulna_const_at(program, op->find.guide);
+        spans[op->find.slot] =
+            ulna_span_search(ulna_const_at(in.clip, op->find.times),
+                             guide[within >> op->find.shift], op->find.range, time);
+    }
+}
+
+/* Offsets within a clip fit in 32 bits. */
+WIDE_INLINE const void *key_at(pass_input in, const ulna_op *op, uint32_t arrays) {
+    return ulna_const_at(in.clip, op->from + arrays * op->size);
+}
+
+WIDE_INLINE qf cubic_value(pass_input in, const ulna_op *op, uint32_t width) {
+    const ulna_span *span = &in.spans[op->slot];
+    const ulna_hermite weights = ulna_span_hermite(span);
+    const qf a = qf_load(key_at(in, op, 3 * span->key), width);
+    const qf b = qf_load(key_at(in, op, 3 * span->next), width);
+    const qf leaving = qf_load(key_at(in, op, 3 * span->key + 1), width);
+    const qf arriving = qf_load(key_at(in, op, 3 * span->next - 1), width);
+    return qf_add(qf_add(a, qf_scale(qf_sub(b, a), weights.blend)),
+                  qf_add(qf_scale(leaving, weights.leaving), qf_scale(arriving, weights.arriving)));
+}
+
+WIDE_INLINE qf linear_value(pass_input in, const ulna_op *op, uint32_t width) {
+    const ulna_span *span = &in.spans[op->slot];
+    const qf a = qf_load(key_at(in, op, span->key), width);
+    const qf b = qf_load(key_at(in, op, span->next), width);
+    return qf_add(a, qf_scale(qf_sub(b, a), span->fraction));
+}
+
+WIDE_INLINE void store_planar(float *to, const float *from, uint32_t from_stride, uint32_t width) {
+    WIDE_UNROLL
+    for (uint32_t i = 0; i < width; i++) {
+        to[i * ULNA_LANES] = from[i * from_stride];
+    }
+}
+
+WIDE_INLINE void write_values(pass_input in, ulna_interpolation curve, uint32_t width,
+                              bool planar) {
+    for (const ulna_op *op = in.ops; op < in.end; op++) {
+        void *to = ulna_at(in.block, op->to);
+        if (curve == ULNA_STEP && planar) {
+            store_planar(to, key_at(in, op, in.spans[op->slot].key), 1, width);
+        } else if (curve == ULNA_STEP) {
+            memcpy(to, key_at(in, op, in.spans[op->slot].key), width * sizeof(float));
+        } else {
+            const qf value =
+                curve == ULNA_LINEAR ? linear_value(in, op, width) : cubic_value(in, op, width);
+            if (planar) {
+                float lanes[4];
+                qf_store(lanes, value, 4);
+                store_planar(to, lanes, 1, width);
+            } else {
+                qf_store(to, value, width);
+            }
+        }
+    }
+}
+
+WIDE_INLINE wquat gather(const float *const from[WIDE]) {
+    wf v[4] = {wf_gather_quads(from), wf_gather_quads(from + 1), wf_gather_quads(from + 2),
+               wf_gather_quads(from + 3)};
+    wf_transpose_quads(v);
+    return (wquat){v[0], v[1], v[2], v[3]};
+}
+
+/* As quat_normalize: a lane without a direction becomes no rotation. */
+WIDE_INLINE wquat normalize_any(wquat q) {
+    const wf squared = wquat_dot(q, q), zero = wf_splat(0);
+    const wm large = wf_less(wf_splat(ULNA_TINY), squared);
+    const wm finite = wf_less(squared, wf_splat(INFINITY));
+    const wquat unit = wquat_normalize(q), identity = {zero, zero, zero, wf_splat(1)};
+    if ((wm_bits(large) & wm_bits(finite)) == (1U << WIDE) - 1) {
+        return unit;
+    }
+    return wquat_select(large, wquat_select(finite, unit, identity), identity);
+}
+
+/* Lanes past `count` repeat the first. */
+WIDE_INLINE wquat rotation_values(pass_input in, uint32_t count, ulna_interpolation curve) {
+    const float *a[WIDE], *b[WIDE], *spans[WIDE];
+    float cubics[WIDE][4];
+    WIDE_UNROLL
+    for (uint32_t lane = 0; lane < WIDE; lane++) {
+        const ulna_op *op = &in.ops[lane < count ? lane : 0];
+        const ulna_span *span = &in.spans[op->slot];
+        spans[lane] = (const void *)span;
+        a[lane] = curve == ULNA_CUBIC ? cubics[lane < count ? lane : 0] : key_at(in, op, span->key);
+        b[lane] = key_at(in, op, span->next);
+    }
+    for (uint32_t lane = 0; curve == ULNA_CUBIC && lane < count; lane++) {
+        qf_store(cubics[lane], cubic_value(in, &in.ops[lane], 4), 4);
+    }
+    const wquat from = normalize_any(gather(a));
+    if (curve != ULNA_LINEAR) {
+        return from;
+    }
+    _Static_assert(offsetof(ulna_span, fraction) == offsetof(ulna_quat, z), "a span is a quad");
+    return wquat_slerp(from, normalize_any(gather(b)), gather(spans).z);
+}
+
+WIDE_INLINE void store_rotations(pass_input in, uint32_t count, wquat q, bool planar) {
+    wf v[4] = {q.x, q.y, q.z, q.w};
+    if (!planar) {
+        wf_transpose_quads(v);
+    }
+    float values[4 * WIDE];
+    WIDE_UNROLL
+    for (uint32_t i = 0; i < 4; i++) {
+        wf_store(values + i * WIDE, v[i]);
+    }
+    for (uint32_t lane = 0; lane < count; lane++) {
+        float *to = ulna_at(in.block, in.ops[lane].to);
+        if (planar) {
+            store_planar(to, values + lane, WIDE, 4);
+        } else {
+            memcpy(to, values + lane % 4 * WIDE + lane / 4 * 4, sizeof(ulna_quat));
+        }
+    }
+}
+
+WIDE_INLINE void write_rotations(pass_input in, ulna_interpolation curve, bool planar) {
+    for (; in.end - in.ops >= WIDE; in.ops += WIDE) {
+        store_rotations(in, WIDE, rotation_values(in, WIDE, curve), planar);
+    }
+    const uint32_t left = (uint32_t)(in.end - in.ops);
+    if (left > 0) {
+        store_rotations(in, left, rotation_values(in, left, curve), planar);
+    }
+}
+
+WIDE_INLINE void write_shape(pass_input in, ulna_interpolation curve, ulna_op_shape shape) {
+    switch (shape) {
+    case ULNA_SHAPE_1:
+        write_values(in, curve, 1, false);
+        break;
+    case ULNA_SHAPE_2:
+        write_values(in, curve, 2, false);
+        break;
+    case ULNA_SHAPE_3:
+        write_values(in, curve, 3, false);
+        break;
+    case ULNA_SHAPE_4:
+        write_values(in, curve, 4, false);
+        break;
+    case ULNA_SHAPE_PLANAR_3:
+        write_values(in, curve, 3, true);
+        break;
+    case ULNA_SHAPE_PLANAR_4:
+        write_values(in, curve, 4, true);
+        break;
+    default:
+        write_rotations(in, curve, shape == ULNA_SHAPE_PLANAR_ROTATION);
+    }
+}
+
+WIDE_INLINE void write_keys(pass_input in, uint32_t kind) {
+    const ulna_op_shape shape = kind % ULNA_SHAPE_COUNT;
+    if (kind / ULNA_SHAPE_COUNT == ULNA_STEP) {
+        write_shape(in, ULNA_STEP, shape);
+    } else if (kind / ULNA_SHAPE_COUNT == ULNA_LINEAR) {
+        write_shape(in, ULNA_LINEAR, shape);
+    } else {
+        write_shape(in, ULNA_CUBIC, shape);
+    }
+}
+
+WIDE_INLINE void write_booleans(pass_input in) {
+    for (const ulna_op *op = in.ops; op < in.end; op++) {
+        const void *from = key_at(in, op, in.spans[op->slot].key);
+        if (op->size == 1) {
+            memcpy(ulna_at(in.block, op->to), from, 1);
+        } else {
+            memcpy(ulna_at(in.block, op->to), from, op->size);
+        }
+    }
+}
+
+WIDE_INLINE void write_streams(pass_input in, ulna_time time) {
+    for (const ulna_op *op = in.ops; op < in.end; op++) {
+        ulna_stream_sample(ulna_const_at(in.clip, op->from), time, ulna_at(in.block, op->to));
+    }
+}
+
+WIDE_INLINE void write_copies(pass_input in, bool planar) {
+    for (const ulna_op *op = in.ops; op < in.end; op++) {
+        void *to = ulna_at(in.block, op->to);
+        const void *from = ulna_at(in.block, op->from);
+        if (planar) {
+            store_planar(to, from, ULNA_LANES, op->size == sizeof(ulna_vec3) ? 3 : 4);
+        } else {
+            memcpy(to, from, op->size);
+        }
+    }
+}
+
+void ULNA_KERNEL(ulna_program_passes)(const ulna_program *program, ulna_time time, void *block) {
+    ulna_span spans[ULNA_SPAN_SLOTS];
+    const ulna_pass *passes = ulna_const_at(program, program->passes);
+    pass_input in = {program->clip, spans, program->ops, program->ops, block};
+    for (uint32_t i = 0; i < program->pass_count; i++, in.ops = in.end) {
+        in.end = in.ops + passes[i].count;
+        switch (passes[i].kind) {
+        case ULNA_PASS_FIND_EVEN:
+            find_even(in, time, spans);
+            break;
+        case ULNA_PASS_FIND_LISTED:
+            find_listed(in, program, time, spans);
+            break;
+        case ULNA_PASS_BOOLEANS:
+            write_booleans(in);
+            break;
+        case ULNA_PASS_STREAMS:
+            write_streams(in, time);
+            break;
+        case ULNA_PASS_COPY:
+        case ULNA_PASS_COPY_PLANAR:
+            write_copies(in, passes[i].kind == ULNA_PASS_COPY_PLANAR);
+            break;
+        default:
+            write_keys(in, passes[i].kind);
+        }
+    }
+}
