@@ -1,0 +1,61 @@
+/* The steps of ulna_mesh_skin: morph, then for each batch prepare its slots and skin its blocks. */
+#ifndef ULNA_MESH_SKIN_H
+#define ULNA_MESH_SKIN_H
+
+#include "runtime/mesh/format.h"
+
+/* Where an attribute's blocks are read from, and its vertices written to. */
+typedef struct skin_stream {
+    const float *bind;
+    float *morphed; /* Holds only the blocks that `moved` marks. */
+    uint8_t *moved; /* For each block; NULL if no target moves the attribute. */
+    float *output;  /* For the next block; NULL if it is not wanted. */
+} skin_stream;
+
+static inline const float *skin_stream_block(const skin_stream *stream, size_t block) {
+    const bool moved = stream->moved && stream->moved[block];
+    return (moved ? stream->morphed : stream->bind) + block * MESH_BLOCK_FLOATS;
+}
+
+/* Rows of a skin_table. Matrices lie column by column. */
+enum {
+    SKIN_MATRIX = 0,         /* 4 columns, for positions and tangents. */
+    SKIN_NORMAL_MATRIX = 16, /* 3 columns. */
+    SKIN_ROTATION = 28,      /* A quaternion; for dual quaternions only. */
+    SKIN_HANDEDNESS = 32,    /* -1 where the matrix mirrors, or 1. */
+    SKIN_SKEW = 33,          /* 1 where the normal matrix is not the matrix itself, or 0. */
+    SKIN_ROWS
+};
+
+/*
+ * What blocks blend, with a column for each slot of a batch. A matrix's columns are vectors for
+ * linear skinning. For dual quaternions each is that vector times the slot's rotation, which
+ * makes it a quaternion.
+ */
+typedef struct skin_table {
+    _Alignas(64) float rows[SKIN_ROWS][MESH_BATCH_SLOTS];
+    bool skewed; /* Whether any slot is. */
+    bool mirrored;
+} skin_table;
+
+typedef struct skin_job {
+    const ulna_mesh *mesh;
+    bool dual;
+    bool raw_normals;
+    mesh_cursor at;
+    skin_stream streams[MESH_ATTRIBUTES];
+    skin_table table;
+} skin_job;
+
+/* Adds `weight` times a track's deltas to a stream, which must have `moved`. */
+ULNA_KERNEL_DECLARE(ulna_skin_morph, const ulna_mesh *mesh, mesh_track track, float weight,
+                    const skin_stream *stream);
+
+/* Fills the job's table. */
+ULNA_KERNEL_DECLARE(ulna_skin_prepare, skin_job *job, const ulna_matrix *palette,
+                    const uint16_t *slots, uint32_t slot_count);
+
+/* Skins whole blocks, and moves the cursor and the outputs past them. */
+ULNA_KERNEL_DECLARE(ulna_skin_blocks, skin_job *job, uint32_t block_count);
+
+#endif
