@@ -35,6 +35,10 @@ enum { GLTF_REPEAT = 10497, GLTF_CLAMP_TO_EDGE = 33071, GLTF_MIRRORED_REPEAT = 3
 #define GLTF_ALPHA_MODE_NAMES "OPAQUE", "MASK", "BLEND"
 #define GLTF_LIGHT_TYPE_NAMES "directional", "point", "spot"
 
+#define GLTF_DRACO "KHR_draco_mesh_compression"
+#define GLTF_EXT_MESHOPT "EXT_meshopt_compression"
+#define GLTF_KHR_MESHOPT "KHR_meshopt_compression"
+
 /* A generic value whose name is no pointer is animated here, followed by its escaped name. */
 #define GLTF_NAMED_VALUE_PREFIX "/extras/values/"
 

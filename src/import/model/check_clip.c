@@ -1,9 +1,9 @@
 #include "import/model/check.h"
 
 #include "import/base/limits.h"
+#include "runtime/clip/check.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 static uint32_t count_objects(const ulna_model *model, uint64_t schema) {
     switch (schema) {
@@ -68,11 +68,11 @@ static ulna_result check_channel(const ulna_model *model, const ulna_clip_desc *
 }
 
 static ulna_result check_description(const ulna_clip_desc *desc, ulna_error *error) {
-    const size_t size = ulna_clip_size(desc);
-    void *memory = malloc(size + 1);
-    const ulna_clip *clip = NULL;
-    const ulna_result result = ulna_clip_create(desc, memory, memory ? size : 0, &clip, error);
-    free(memory);
+    ulna_arena arena = {0};
+    uint32_t *scratch = ULNA_NEW(&arena, ulna_clip_check_scratch(desc), uint32_t, error);
+    const ulna_result result =
+        scratch ? ulna_clip_check(desc, scratch, error) : ulna_failure(error);
+    ulna_arena_release(&arena);
     return result;
 }
 

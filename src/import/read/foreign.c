@@ -1,6 +1,7 @@
 #include "import/read/foreign.h"
 
 #include "import/model/media_type.h"
+#include "ulna/asset.h"
 
 #include <string.h>
 
@@ -16,8 +17,6 @@ static const struct {
     size_t size;
     const char *advice;
 } kinds[] = {
-    {SIGNATURE("version https://git-lfs"),
-     "this is a Git LFS pointer, not the file itself; run `git lfs pull`"},
     {SIGNATURE("\xFF\xFE"), utf16},
     {SIGNATURE("\xFE\xFF"), utf16},
     {SIGNATURE("{\0"), utf16},
@@ -32,12 +31,28 @@ static const struct {
                      "ulna reads glTF, FBX and BVH"},
 };
 
+static bool begins_with(const unsigned char *data, size_t size, const char *signature,
+                        size_t signature_size) {
+    return size >= signature_size && memcmp(data, signature, signature_size) == 0;
+}
+
+const char *ulna_placeholder_advice(const unsigned char *data, size_t size) {
+    if (begins_with(data, size, SIGNATURE("version https://git-lfs"))) {
+        return "this is a Git LFS pointer, not the file itself; run `git lfs pull`";
+    }
+    return size == 0 ? "the file is empty" : NULL;
+}
+
 const char *ulna_foreign_file_advice(const unsigned char *data, size_t size) {
-    if (size == 0) {
-        return "the file is empty";
+    const char *placeholder = ulna_placeholder_advice(data, size);
+    if (placeholder) {
+        return placeholder;
+    }
+    if (ulna_asset_recognize(data, size)) {
+        return "this is a .ulna asset, not a model; name the file that it was imported from";
     }
     for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
-        if (size >= kinds[i].size && memcmp(data, kinds[i].signature, kinds[i].size) == 0) {
+        if (begins_with(data, size, kinds[i].signature, kinds[i].size)) {
             return kinds[i].advice;
         }
     }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 static const ulna_reader *const readers[] = {
+    &ulna_gltf_reader,
     NULL,
 };
 

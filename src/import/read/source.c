@@ -1,6 +1,7 @@
 #include "import/read/source.h"
 
 #include "import/base/file.h"
+#include "import/read/foreign.h"
 
 #include <string.h>
 
@@ -54,7 +55,11 @@ ulna_result ulna_source_load(const ulna_source *source, const char *reference, u
                          "read it, name its folder with --allow-folder DIR",
                          reference);
     }
-    const ulna_result result = ulna_file_load(resolved, arena, data, size, error);
+    ulna_result result = ulna_file_load(resolved, arena, data, size, error);
+    const char *advice = result == ULNA_OK ? ulna_placeholder_advice(*data, *size) : NULL;
+    if (advice) {
+        result = ULNA_FAIL(error, ULNA_ERROR_FILE, "%s", advice);
+    }
     if (result != ULNA_OK) {
         ulna_error_prefix(error, "\"%.160s\"", reference);
         return result;

@@ -1,0 +1,77 @@
+/* Key times: checked, and snapped to the frames that the whole clip lies on. */
+#include "import/gltf/animation.h"
+#include "import/model/frame_grid.h"
+
+#include <math.h>
+
+static const float *read_seconds(gltf_document *doc, const gltf_accessor *input) {
+    float *seconds = GLTF_NEW(doc, doc->source->scratch, input->count, float);
+    if (!seconds) {
+        return NULL;
+    }
+    ulna_gltf_unpack_floats(input, (gltf_selection){0, input->count, 1, 1}, seconds);
+    for (uint32_t i = 0; i < input->count && ulna_gltf_ok(doc); i++) {
+        if (!isfinite(seconds[i])) {
+            ulna_gltf_fail(doc, ULNA_ERROR_FORMAT, "the time of key %u is a NaN or an infinity", i);
+        } else if (i > 0 && seconds[i] < seconds[i - 1]) {
+            ulna_gltf_fail(doc, ULNA_ERROR_FORMAT,
+                           "key times must rise, but key %u is at %g s, after one at %g s", i,
+                           seconds[i], seconds[i - 1]);
+        }
+    }
+    return seconds;
+}
+
+static void snap(gltf_document *doc, gltf_timeline *timeline, uint32_t count,
+                 ulna_time frame_time) {
+    ulna_time *times = GLTF_NEW(doc, doc->model->arena, count, ulna_time);
+    for (uint32_t i = 0; times && i < count; i++) {
+        /* Without a grid, keys a rounding apart could pass each other. */
+        const ulna_time time = ulna_time_snap(timeline->seconds[i], frame_time);
+        times[i] = i > 0 && time < times[i - 1] ? times[i - 1] : time;
+    }
+    timeline->times = times;
+    timeline->frame_time = frame_time;
+}
+
+/* Lists each timeline of the clip once. */
+static uint32_t gather(gltf_animation_reader *reader, uint32_t clip_index,
+                       ulna_key_seconds *lists) {
+    gltf_document *doc = reader->doc;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < reader->sampler_count && ulna_gltf_ok(doc); i++) {
+        const gltf_accessor *input = reader->samplers[i].input;
+        gltf_timeline *timeline = input ? &reader->timelines[input->index] : NULL;
+        if (timeline && timeline->last_clip != clip_index + 1) {
+            timeline->last_clip = clip_index + 1;
+            timeline->seconds = timeline->seconds ? timeline->seconds : read_seconds(doc, input);
+            lists[count++] = (ulna_key_seconds){timeline->seconds, input->count};
+            ulna_gltf_spend(doc, input->count * sizeof(ulna_time));
+            ulna_gltf_leave(doc, "sampler", i, NULL);
+        }
+    }
+    return count;
+}
+
+void ulna_gltf_read_timelines(gltf_animation_reader *reader, uint32_t clip_index,
+                              ulna_model_clip *clip) {
+    gltf_document *doc = reader->doc;
+    ulna_key_seconds *lists =
+        GLTF_NEW(doc, &doc->temporary, reader->sampler_count, ulna_key_seconds);
+    const uint32_t count = gather(reader, clip_index, lists);
+    if (!ulna_gltf_ok(doc)) {
+        return;
+    }
+    clip->frame_time = ulna_frame_time_find(lists, count);
+    for (uint32_t i = 0; i < reader->sampler_count; i++) {
+        const gltf_accessor *input = reader->samplers[i].input;
+        gltf_timeline *timeline = input ? &reader->timelines[input->index] : NULL;
+        if (timeline && (!timeline->times || timeline->frame_time != clip->frame_time)) {
+            snap(doc, timeline, input->count, clip->frame_time);
+        }
+        if (timeline && timeline->times &&
+            timeline->times[input->count - 1] > clip->desc.duration) {
+            clip->desc.duration = timeline->times[input->count - 1];
+        }
+    }
+}
