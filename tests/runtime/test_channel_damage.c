@@ -11,7 +11,7 @@ typedef struct blobs {
 } blobs;
 
 static blobs sound_blobs(uint64_t seed) {
-    random_channels scene = random_channels_make(&seed, 6);
+    random_channels scene = random_channels_make(&seed, 6, 6);
     scene.clip.events = (ulna_event[]){{5, "step", "left", 4}, {9, "stop", NULL, 0}};
     scene.clip.event_count = 2;
     scene.clip.markers = &(ulna_marker){7, "down"};

@@ -112,7 +112,8 @@ static void random_clips_match_the_naive_evaluator_with_the_same_bits_everywhere
     const uint32_t sampler_counts[] = {1, 1, 2, 3, 5, 9, 20, 60, 150, 1000};
     uint64_t seed = 1;
     for (uint32_t round = 0; round < COUNT_OF(sampler_counts); round++) {
-        const random_channels scene = random_channels_make(&seed, sampler_counts[round]);
+        const random_channels scene =
+            random_channels_make(&seed, sampler_counts[round], UINT32_MAX);
         const ulna_clip *clip = clip_from(&scene.clip);
         const ulna_property_binding *binding =
             properties_bound(clip, destination_from(&scene.destination), NULL);
@@ -129,17 +130,23 @@ static void random_clips_match_the_naive_evaluator_with_the_same_bits_everywhere
     }
 }
 
-/* Gives each lone FLOAT3 or FLOAT4 a lane, skipping some lanes if there are to be `gaps`. */
-static uint32_t list_planar_writes(const random_channels *scene, bool gaps, ulna_write *writes) {
-    uint32_t count = 0;
+enum { PLANAR_SAMPLERS = 400, PLANAR_KINDS = 9, LANES_OF_A_KIND = 200 };
+
+/* Gives each lone FLOAT3 or FLOAT4 a lane, with gaps. Like channels are neighbours if `sorted`. */
+static uint32_t list_planar_writes(uint64_t *seed, const random_channels *scene, bool sorted,
+                                   ulna_write *writes) {
+    uint32_t count = 0, taken[PLANAR_KINDS] = {0};
     for (uint32_t i = 0; i < scene->clip.channel_count; i++) {
         const ulna_sampler *sampler = &scene->clip.samplers[scene->clip.channels[i].sampler];
+        const bool quaternion = scene->destination.objects[i].schema->properties->quaternion;
         if (sampler->array_size == 1 &&
             (sampler->type == ULNA_FLOAT3 || sampler->type == ULNA_FLOAT4)) {
-            const uint32_t lane = gaps ? i : count;
+            const uint32_t shape = sampler->type - ULNA_FLOAT3 + quaternion;
+            const uint32_t kind = sorted ? 3 * shape + sampler->interpolation : 0;
+            const uint32_t lane = kind * LANES_OF_A_KIND + taken[kind];
             const uint32_t place = lane / ULNA_LANES * 4 * ULNA_LANES + lane % ULNA_LANES;
-            writes[count++] = (ulna_write){
-                i, place * 4, true, scene->destination.objects[i].schema->properties->quaternion};
+            taken[kind] += random_below(seed, 8) ? 1 : 2;
+            writes[count++] = (ulna_write){i, place * 4, true, quaternion};
         }
     }
     return count;
@@ -147,13 +154,15 @@ static uint32_t list_planar_writes(const random_channels *scene, bool gaps, ulna
 
 static void planar_writes_have_the_bits_of_single_channels(void **state) {
     uint64_t seed = 2;
-    const random_channels scene = random_channels_make(&seed, 600);
-    const ulna_clip *clip = clip_from(&scene.clip);
-    ulna_write *writes = test_memory(scene.clip.channel_count * sizeof *writes);
-    const size_t size = (scene.clip.channel_count + ULNA_LANES) * sizeof(ulna_quat);
+    const size_t size = (PLANAR_KINDS * LANES_OF_A_KIND + ULNA_LANES) * sizeof(ulna_quat);
     float *want = test_memory(size), *got = test_memory(size);
-    for (int turn = 0; turn < 30; turn++) {
-        const uint32_t count = list_planar_writes(&scene, turn % 2, writes);
+    for (int turn = 0; turn < 40; turn++) {
+        const uint32_t timelines[] = {1, 3, PLANAR_SAMPLERS};
+        const random_channels scene =
+            random_channels_make(&seed, PLANAR_SAMPLERS, timelines[turn % 3]);
+        const ulna_clip *clip = clip_from(&scene.clip);
+        ulna_write *writes = test_memory(scene.clip.channel_count * sizeof *writes);
+        const uint32_t count = list_planar_writes(&seed, &scene, turn % 4 != 3, writes);
         const ulna_program *program =
             ulna_program_create(clip, writes, count, test_memory(ulna_program_size(clip)));
         const ulna_time time = random_time(&seed, &scene.clip, turn);

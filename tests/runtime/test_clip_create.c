@@ -219,7 +219,7 @@ static void equal_times_are_stored_once_and_even_ones_not_at_all(void **state) {
 
 static void keys_read_back_and_bytes_do_not_depend_on_the_memory(void **state) {
     uint64_t seed = 5;
-    const ulna_clip_desc desc = random_channels_make(&seed, 200).clip;
+    const ulna_clip_desc desc = random_channels_make(&seed, 200, 200).clip;
     const ulna_clip *clip = clip_from(&desc), *again;
     const size_t size = ulna_clip_size(&desc);
     assert_int_equal(

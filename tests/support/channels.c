@@ -60,11 +60,12 @@ static void choose_values(uint64_t *seed, ulna_sampler *sampler) {
     sampler->values = values;
 }
 
-static const ulna_sampler *random_samplers(uint64_t *seed, uint32_t count) {
+static const ulna_sampler *random_samplers(uint64_t *seed, uint32_t count,
+                                           uint32_t most_timelines) {
     ulna_sampler *samplers = test_memory(count * sizeof *samplers);
     for (uint32_t i = 0; i < count; i++) {
         ulna_sampler *sampler = &samplers[i];
-        if (i > 0 && random_below(seed, 3) == 0) {
+        if (i >= most_timelines || (i > 0 && random_below(seed, 3) == 0)) {
             *sampler = samplers[random_below(seed, i)];
         } else {
             choose_times(seed, sampler);
@@ -78,8 +79,9 @@ static const ulna_sampler *random_samplers(uint64_t *seed, uint32_t count) {
     return samplers;
 }
 
-random_channels random_channels_make(uint64_t *seed, uint32_t sampler_count) {
-    const ulna_sampler *samplers = random_samplers(seed, sampler_count);
+random_channels random_channels_make(uint64_t *seed, uint32_t sampler_count,
+                                     uint32_t most_timelines) {
+    const ulna_sampler *samplers = random_samplers(seed, sampler_count, most_timelines);
     const uint32_t count = sampler_count + sampler_count / 2;
     ulna_target *targets = test_memory(count * sizeof *targets);
     ulna_channel *channels = test_memory(count * sizeof *channels);

@@ -17,6 +17,7 @@ typedef struct random_channels {
 } random_channels;
 
 /* Every type and interpolation; shared samplers; times that are shared, even or clustered. */
-random_channels random_channels_make(uint64_t *seed, uint32_t sampler_count);
+random_channels random_channels_make(uint64_t *seed, uint32_t sampler_count,
+                                     uint32_t most_timelines);
 
 #endif

@@ -26,7 +26,10 @@ uint64_t ulna_program_size(const ulna_clip *clip);
 const ulna_program *ulna_program_create(const ulna_clip *clip, const ulna_write *writes,
                                         uint32_t write_count, void *memory);
 
-/* Each write gets the bits of ulna_clip_evaluate, and no other byte changes. */
+/*
+ * Each write gets the bits of ulna_clip_evaluate, and no other byte changes. With planar writes,
+ * the block is whole rows of ULNA_LANES floats, and other lanes of theirs are read and put back.
+ */
 void ulna_program_run(const ulna_program *program, ulna_time time, void *block);
 
 #endif

@@ -18,6 +18,8 @@ typedef enum ulna_op_shape {
     ULNA_SHAPE_PLANAR_4,
     ULNA_SHAPE_ROTATION,
     ULNA_SHAPE_PLANAR_ROTATION,
+    ULNA_SHAPE_ROW_3,
+    ULNA_SHAPE_ROW_ROTATION,
     ULNA_SHAPE_COUNT
 } ulna_op_shape;
 
@@ -57,6 +59,18 @@ typedef union ulna_op {
         uint16_t slot;
     } find;
 } ulna_op;
+
+/* Planar writes that share a row of lanes and a timeline, with step or linear keys. */
+typedef struct ulna_row {
+    uint32_t from[ULNA_LANES]; /* Lanes that are not written repeat one that is. */
+    uint32_t lanes;            /* A bit for each that is written. */
+    uint32_t unused;
+    uint32_t to;
+    uint32_t slot;
+} ulna_row;
+
+/* A row takes the place of this many operations, so it is made for no fewer writes. */
+#define ULNA_ROW_OPS ((uint32_t)(sizeof(ulna_row) / sizeof(ulna_op)))
 
 struct ulna_program {
     const ulna_clip *clip;

@@ -154,6 +154,55 @@ WIDE_INLINE void write_rotations(pass_input in, ulna_interpolation curve, bool p
     }
 }
 
+/* A vector's quad starts a float early, where there is always more of the clip. */
+WIDE_INLINE wquat row_keys(pass_input in, const uint32_t *from, uint32_t key, bool rotation) {
+    const char *base =
+        ulna_const_at(in.clip, key * (rotation ? sizeof(ulna_quat) : sizeof(ulna_vec3)));
+    const float *places[WIDE];
+    WIDE_UNROLL
+    for (uint32_t lane = 0; lane < WIDE; lane++) {
+        places[lane] = ULNA_CONST_AT(float, base, from[lane]) - !rotation;
+    }
+    const wquat quads = gather(places);
+    return rotation ? normalize_any(quads) : (wquat){quads.y, quads.z, quads.w, quads.x};
+}
+
+WIDE_INLINE wquat row_values(pass_input in, const uint32_t *from, const ulna_span *span,
+                             ulna_interpolation curve, bool rotation) {
+    const wquat a = row_keys(in, from, span->key, rotation);
+    if (curve == ULNA_STEP) {
+        return a;
+    }
+    const wquat b = row_keys(in, from, span->next, rotation);
+    const wf fraction = wf_splat(span->fraction);
+    if (rotation) {
+        return wquat_slerp(a, b, fraction);
+    }
+    return (wquat){wf_mul_add(wf_sub(b.x, a.x), fraction, a.x),
+                   wf_mul_add(wf_sub(b.y, a.y), fraction, a.y),
+                   wf_mul_add(wf_sub(b.z, a.z), fraction, a.z), a.w};
+}
+
+WIDE_INLINE void write_rows(pass_input in, ulna_interpolation curve, bool rotation) {
+    static const uint32_t bits[ULNA_LANES] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                              256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    for (; in.ops < in.end; in.ops += ULNA_ROW_OPS) {
+        const ulna_row *row = (const void *)in.ops;
+        for (uint32_t first = 0; first < ULNA_LANES && row->lanes >> first; first += WIDE) {
+            const wquat q =
+                row_values(in, row->from + first, &in.spans[row->slot], curve, rotation);
+            const wi chosen = wi_and(wi_splat(row->lanes), wi_load(bits + first));
+            const wm written = wf_less(wf_splat(0), wi_to_float(chosen));
+            float *to = ULNA_AT(float, in.block, row->to) + first;
+            if (rotation) {
+                wquat_store(to, wquat_select(written, q, wquat_load(to)));
+            } else {
+                wvec3_store(to, wvec3_select(written, (wvec3){q.x, q.y, q.z}, wvec3_load(to)));
+            }
+        }
+    }
+}
+
 WIDE_INLINE void write_shape(pass_input in, ulna_interpolation curve, ulna_op_shape shape) {
     switch (shape) {
     case ULNA_SHAPE_1:
@@ -173,6 +222,14 @@ WIDE_INLINE void write_shape(pass_input in, ulna_interpolation curve, ulna_op_sh
         break;
     case ULNA_SHAPE_PLANAR_4:
         write_values(in, curve, 4, true);
+        break;
+    case ULNA_SHAPE_ROW_3:
+    case ULNA_SHAPE_ROW_ROTATION:
+        if (curve != ULNA_CUBIC && shape == ULNA_SHAPE_ROW_3) {
+            write_rows(in, curve, false);
+        } else if (curve != ULNA_CUBIC) {
+            write_rows(in, curve, true);
+        }
         break;
     default:
         write_rotations(in, curve, shape == ULNA_SHAPE_PLANAR_ROTATION);

@@ -86,7 +86,7 @@ static bool sampler_valid(const ulna_clip *clip, const ulna_stored_sampler *samp
 
 static ulna_result validate_samplers(const ulna_clip *clip, ulna_error *error) {
     const ulna_clip_directory *tables = ulna_clip_tables(clip);
-    uint64_t end = 0;
+    uint64_t end = sizeof *clip;
     for (uint32_t i = 0; i < tables->timelines.count; i++) {
         if (!timeline_valid(clip, ulna_clip_timeline(clip, i), &end)) {
             return damaged(error, "timeline", i);
