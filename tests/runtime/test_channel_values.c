@@ -155,7 +155,7 @@ static uint32_t list_planar_writes(uint64_t *seed, const random_channels *scene,
 static void planar_writes_have_the_bits_of_single_channels(void **state) {
     uint64_t seed = 2;
     const size_t size = (PLANAR_KINDS * LANES_OF_A_KIND + ULNA_LANES) * sizeof(ulna_quat);
-    float *want = test_memory(size), *got = test_memory(size);
+    char *want = test_memory(size), *got = test_memory(size);
     for (int turn = 0; turn < 40; turn++) {
         const uint32_t timelines[] = {1, 3, PLANAR_SAMPLERS};
         const random_channels scene =
@@ -172,7 +172,7 @@ static void planar_writes_have_the_bits_of_single_channels(void **state) {
             memset(value, UNTOUCHED, sizeof value);
             ulna_clip_evaluate(clip, writes[i].channel, time, writes[i].quaternion, value);
             for (uint32_t component = 0; component < 4; component++) {
-                want[writes[i].offset / 4 + component * ULNA_LANES] = value[component];
+                memcpy(want + writes[i].offset + 4 * component * ULNA_LANES, &value[component], 4);
             }
         }
         FOR_EACH_ISA (isa) {

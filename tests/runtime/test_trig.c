@@ -9,8 +9,8 @@ static void sines_and_cosines_are_within_rounding(void **state) {
     uint64_t seed = 1;
     for (int i = 0; i < 20000; i++) {
         const float angle = random_between(&seed, -7, 7) * (i % 2 ? 1.0F : 1000.0F);
-        assert_rounded(ulna_sin(angle), sin(angle));
-        assert_rounded(ulna_cos(angle), cos(angle));
+        assert_rounded(ulna_sin(angle), sin((double)angle));
+        assert_rounded(ulna_cos(angle), cos((double)angle));
     }
     assert_true(ulna_sin(0) == 0 && ulna_cos(0) == 1 && ulna_sin(1e-20F) == 1e-20F);
     assert_true(fabsf(ulna_sin(FLT_MAX)) <= 1 && fabsf(ulna_cos(-FLT_MAX)) <= 1);
@@ -20,14 +20,14 @@ static void inverses_are_within_rounding(void **state) {
     uint64_t seed = 2;
     for (int i = 0; i < 20000; i++) {
         const ulna_vec3 v = random_vec3(&seed, -1, 1);
-        assert_rounded(ulna_atan2(v.y, v.x), atan2(v.y, v.x));
-        assert_rounded(ulna_acos(v.z), acos(v.z));
+        assert_rounded(ulna_atan2(v.y, v.x), atan2((double)v.y, (double)v.x));
+        assert_rounded(ulna_acos(v.z), acos((double)v.z));
     }
     assert_true(ulna_atan2(0, 0) == 0 && ulna_acos(1.001F) == 0);
     assert_rounded(ulna_atan2(0, -FLT_MAX), ULNA_PI);
     assert_rounded(ulna_atan2(-FLT_MIN, 0), -ULNA_PI / 2);
     assert_rounded(ulna_acos(-1.001F), ULNA_PI);
-    assert_rounded(ulna_acos(1 - FLT_EPSILON), acos(1 - FLT_EPSILON));
+    assert_rounded(ulna_acos(1 - FLT_EPSILON), acos(1.0 - FLT_EPSILON));
 }
 
 static void slerp_keeps_an_even_pace_on_the_shorter_arc(void **state) {
