@@ -173,7 +173,7 @@ static void read_mesh(gltf_document *doc, const json_t *json, void *item) {
     }
     gltf_mesh_reader reader = {.doc = doc, .json = json, .mesh = mesh};
     const triangle_list *lists = read_primitives(&reader);
-    if (!ulna_gltf_ok(doc) || mesh->part_count == 0) {
+    if (!ulna_gltf_ok(doc)) {
         return;
     }
     bool flat = false;

@@ -83,7 +83,7 @@ static void read_morph(const gltf_mesh_reader *reader, uint32_t index, delta_lis
         ulna_gltf_leave(doc, "primitive", set->primitive_index, NULL);
     }
     const json_t *names = ulna_gltf_find(reader->json, "/extras/targetNames");
-    names = names ? names : ulna_gltf_find(reader->sets[0].primitive, "/extras/targetNames");
+    names = names ? names : ulna_gltf_find(reader->json, "/primitives/0/extras/targetNames");
     ulna_model_morph *morph = &reader->mesh->morphs[index];
     morph->name = ulna_gltf_copy_name(doc, json_array_get(names, index));
     morph->count = list.count;
@@ -99,9 +99,11 @@ static void read_morph(const gltf_mesh_reader *reader, uint32_t index, delta_lis
 void ulna_gltf_read_morphs(const gltf_mesh_reader *reader) {
     gltf_document *doc = reader->doc;
     ulna_model_mesh *mesh = reader->mesh;
-    for (uint32_t i = 0; i < reader->set_count; i++) {
+    /* Points and lines count too: their weights can still be animated, and used elsewhere. */
+    const json_t *primitives = json_object_get(reader->json, "primitives");
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
         uint32_t count = 0;
-        ulna_gltf_list(doc, reader->sets[i].primitive, "targets", &count);
+        ulna_gltf_list(doc, json_array_get(primitives, i), "targets", &count);
         mesh->morph_count = count > mesh->morph_count ? count : mesh->morph_count;
     }
     if (mesh->morph_count == 0) {

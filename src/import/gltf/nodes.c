@@ -78,9 +78,10 @@ static void read_node(gltf_document *doc, const json_t *json, void *item) {
 
     const uint32_t skin = ulna_gltf_reference(doc, json, "skin", "skins", false);
     const uint32_t mesh = ulna_gltf_reference(doc, json, "mesh", "meshes", false);
-    if (mesh != ULNA_NONE && doc->model->meshes[mesh].index_count > 0) {
+    const ulna_model_mesh *held = mesh == ULNA_NONE ? NULL : &doc->model->meshes[mesh];
+    if (held && (held->index_count > 0 || held->morph_count > 0)) {
         node->mesh = mesh;
-        node->skin = doc->model->meshes[mesh].influence_count > 0 ? skin : ULNA_NONE;
+        node->skin = held->influence_count > 0 ? skin : ULNA_NONE;
         node->morph_weights = read_weights(doc, json, mesh);
     }
 }

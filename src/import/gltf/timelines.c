@@ -24,11 +24,16 @@ static const float *read_seconds(gltf_document *doc, const gltf_accessor *input)
 
 static void snap(gltf_document *doc, gltf_timeline *timeline, uint32_t count,
                  ulna_time frame_time) {
+    const float *seconds = timeline->seconds;
     ulna_time *times = GLTF_NEW(doc, doc->model->arena, count, ulna_time);
     for (uint32_t i = 0; times && i < count; i++) {
-        /* Without a grid, keys a rounding apart could pass each other. */
-        const ulna_time time = ulna_time_snap(timeline->seconds[i], frame_time);
-        times[i] = i > 0 && time < times[i - 1] ? times[i - 1] : time;
+        times[i] = ulna_time_snap(seconds[i], frame_time);
+        if (i > 0 && times[i] <= times[i - 1]) {
+            /* A key on a frame and one a float later are a jump just after that frame. */
+            const bool follows = i + 1 < count && seconds[i] > seconds[i - 1] &&
+                                 seconds[i - 1] == (float)ulna_time_to_seconds(times[i - 1]);
+            times[i] = times[i - 1] + follows;
+        }
     }
     timeline->times = times;
     timeline->frame_time = frame_time;

@@ -26,11 +26,14 @@ static ulna_time nearest_frame(double seconds, ulna_time frame_time) {
     return llround((double)ulna_time_from_seconds(seconds) / (double)frame_time) * frame_time;
 }
 
+static double float_rounding(double seconds) {
+    return fabs(seconds) * 1.5 * FLT_EPSILON + 1e-9;
+}
+
 static bool is_on_frame(double seconds, ulna_time frame_time, double slack) {
-    const double rounding = fabs(seconds) * 1.5 * FLT_EPSILON + 1e-9;
     const double miss = fabs(ulna_time_to_seconds(nearest_frame(seconds, frame_time)) - seconds);
     /* Hours into a clip, floats are so coarse that any grid would do. */
-    return miss <= fmin(rounding + slack, ulna_time_to_seconds(frame_time) / 4);
+    return miss <= fmin(float_rounding(seconds) + slack, ulna_time_to_seconds(frame_time) / 4);
 }
 
 static ulna_time common_divisor(ulna_time a, ulna_time b) {
@@ -42,16 +45,18 @@ static ulna_time common_divisor(ulna_time a, ulna_time b) {
     return a < 0 ? -a : a;
 }
 
-/* 0 unless every key has a frame of its own. Keys on every second frame double the answer. */
+/* 0 unless every key time has a frame of its own. Keys on every other frame double the answer. */
 static ulna_time fit(const ulna_key_seconds *lists, size_t list_count, ulna_time frame_time,
                      double slack) {
     ulna_time spacing = 0;
     for (const ulna_key_seconds *list = lists; list < lists + list_count; list++) {
         ulna_time previous = 0;
         for (uint32_t i = 0; i < list->count; i++) {
-            const ulna_time time = nearest_frame(list->seconds[i], frame_time);
-            if (!is_on_frame(list->seconds[i], frame_time, slack) ||
-                (i > 0 && time == previous && list->seconds[i] != list->seconds[i - 1])) {
+            const double seconds = list->seconds[i];
+            const ulna_time time = nearest_frame(seconds, frame_time);
+            if (!is_on_frame(seconds, frame_time, slack) ||
+                (i > 0 && time == previous &&
+                 seconds - list->seconds[i - 1] > float_rounding(seconds))) {
                 return 0;
             }
             spacing = spacing == frame_time ? spacing : common_divisor(time, spacing);
@@ -69,14 +74,20 @@ static ulna_time fit_common(const ulna_key_seconds *lists, size_t list_count, do
     return found;
 }
 
-/* For a list that was sampled evenly at some other rate. */
+/* For a list that was sampled at some other rate, and may have lost its redundant keys. */
 static ulna_time fit_even(const ulna_key_seconds *lists, size_t list_count,
                           const ulna_key_seconds *longest) {
     const double span = (double)longest->seconds[longest->count - 1] - longest->seconds[0];
-    const double step = span / (longest->count - 1);
-    if (step < 1.0 / FASTEST_RATE || step > 1) {
+    double gap = span;
+    for (uint32_t i = 1; i < longest->count; i++) {
+        gap = fmin(gap, (double)longest->seconds[i] - longest->seconds[i - 1]);
+    }
+    if (gap < 1.0 / FASTEST_RATE || gap > 1) {
         return 0;
     }
+    /* Gaps are too rough to count many frames by, so one that is nearly the mean means no holes. */
+    const double mean = span / (longest->count - 1);
+    const double step = gap > 0.99 * mean ? mean : span / round(span / gap);
     const ulna_time whole_rate = fit(lists, list_count, RATE(llround(1 / step)), 0);
     return whole_rate ? whole_rate : fit(lists, list_count, ulna_time_from_seconds(step), 0);
 }
