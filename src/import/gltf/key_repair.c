@@ -37,6 +37,7 @@ static void cut_at_zero(gltf_document *doc, const ulna_sampler *keys, const ulna
     span.key_count = 2;
     span.times = shifted;
     span.values = key;
+    span.values_size = 2 * ulna_sampler_key_size(keys);
     ulna_sampler_evaluate(&span, -times[0], is_rotation && !cubic, value);
     if (cubic) {
         cut_tangents(key, width, (double)-times[0] / (double)shifted[1],
