@@ -10,6 +10,7 @@
 
 static const ulna_reader *const readers[] = {
     &ulna_gltf_reader,
+    &ulna_fbx_reader,
     NULL,
 };
 

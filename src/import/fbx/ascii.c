@@ -1,0 +1,293 @@
+/* The text encoding. Line ends matter only to comments. */
+#include "import/base/number.h"
+#include "import/fbx/buffer.h"
+#include "import/fbx/tree.h"
+
+#include <math.h>
+#include <strings.h>
+
+typedef struct scanner {
+    fbx_tree *tree;
+    const char *start, *at, *end;
+    fbx_buffer values; /* Of the record being read. */
+} scanner;
+
+static scanner scan(const unsigned char *data, size_t size) {
+    const char *text = (const char *)data;
+    return (scanner){.start = text, .at = text, .end = text + size};
+}
+
+static size_t offset(const scanner *in) {
+    return (size_t)(in->at - in->start);
+}
+
+static bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool in_word(char c) {
+    return (unsigned char)c > ' ' && c != ',' && c != ':' && c != ';' && c != '"' && c != '{' &&
+           c != '}';
+}
+
+static bool starts_with(const char *at, const char *end, const char *prefix) {
+    return (size_t)(end - at) >= strlen(prefix) && strncasecmp(at, prefix, strlen(prefix)) == 0;
+}
+
+/* Skips space, comments and commas, and says whether anything is left. */
+static bool skip_blanks(scanner *in) {
+    while (in->at < in->end) {
+        if (*in->at == ';') {
+            while (in->at < in->end && *in->at != '\n' && *in->at != '\r') {
+                in->at++;
+            }
+        } else if (is_space(*in->at) || *in->at == ',') {
+            in->at++;
+        } else {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *word_end(const char *at, const char *end) {
+    while (at < end && in_word(*at)) {
+        at++;
+    }
+    return at;
+}
+
+static bool is_name(const scanner *in, const char *end) {
+    return end > in->at && end < in->end && *end == ':';
+}
+
+/* The version in an opening comment such as "; FBX 7.5.0 project file", or 0. */
+static int commented_version(scanner in) {
+    while (in.at < in.end && is_space(*in.at)) {
+        in.at++;
+    }
+    if (!starts_with(in.at, in.end, "; FBX ") || in.end - in.at < 11) {
+        return 0;
+    }
+    const char *digits = in.at + 6;
+    return is_digit(digits[0]) && is_digit(digits[2]) && is_digit(digits[4])
+               ? (digits[0] - '0') * 1000 + (digits[2] - '0') * 100 + (digits[4] - '0') * 10
+               : 0;
+}
+
+bool fbx_is_ascii(const unsigned char *data, size_t size) {
+    scanner in = scan(data, size);
+    return commented_version(in) ||
+           (skip_blanks(&in) && starts_with(in.at, in.end, "FBXHeaderExtension:"));
+}
+
+static size_t unescape(const char *at, const char *end, char *text) {
+    static const char *const escapes[] = {"\"&quot;", "\r&cr;", "\n&lf;"};
+    size_t size = 0;
+    while (at < end) {
+        char c = *at;
+        size_t length = 1;
+        for (size_t i = 0; *at == '&' && i < sizeof escapes / sizeof *escapes; i++) {
+            if (starts_with(at, end, escapes[i] + 1)) {
+                c = escapes[i][0];
+                length = strlen(escapes[i] + 1);
+            }
+        }
+        text[size++] = c;
+        at += length;
+    }
+    return size;
+}
+
+static bool take_string(scanner *in, fbx_value *value) {
+    const char *text = in->at + 1;
+    const char *end = memchr(text, '"', (size_t)(in->end - text));
+    if (!end) {
+        return FBX_FAIL(in->tree, offset(in), "a string is never closed; the file is cut short");
+    }
+    size_t size = (size_t)(end - text);
+    if (memchr(text, '&', size)) {
+        char *plain = ULNA_NEW(in->tree->source->scratch, size, char, in->tree->source->error);
+        if (!plain) {
+            return false;
+        }
+        size = unescape(text, end, plain);
+        text = plain;
+    }
+    *value = (fbx_value){
+        .bytes = (const unsigned char *)text, .size = (uint32_t)size, .type = FBX_STRING};
+    in->at = end + 1;
+    return true;
+}
+
+/* Ids and times need all 64 bits, so they must not pass through a double. */
+static bool parse_integer(const char *at, const char *end, int64_t *integer) {
+    const bool negative = *at == '-';
+    at += negative;
+    if (at == end || end - at > 19) {
+        return false;
+    }
+    uint64_t magnitude = 0;
+    for (; at < end && is_digit(*at); at++) {
+        magnitude = magnitude * 10 + (uint64_t)(*at - '0');
+    }
+    *integer = (int64_t)(negative ? 0 - magnitude : magnitude);
+    return at == end && magnitude <= (uint64_t)INT64_MAX + negative;
+}
+
+/* C libraries print these as inf, -nan(ind), 1.#INF, -1.#IND, 1.#QNAN and so on. */
+static bool parse_non_finite(const char *at, const char *end, double *real) {
+    const bool negative = *at == '-';
+    at += negative || *at == '+';
+    if (starts_with(at, end, "inf") || starts_with(at, end, "1.#INF")) {
+        *real = negative ? -INFINITY : INFINITY;
+        return true;
+    }
+    *real = NAN;
+    return starts_with(at, end, "nan") || starts_with(at, end, "1.#");
+}
+
+static bool take_word(scanner *in, const char *end, fbx_value *value) {
+    const char first = *in->at;
+    if (end == in->at) {
+        return FBX_FAIL(in->tree, offset(in), "unexpected character 0x%02X", (unsigned char)first);
+    }
+    if (parse_integer(in->at, end, &value->integer)) {
+        value->type = FBX_INTEGER;
+    } else if (ulna_parse_number(in->at, end, &value->real) == end ||
+               parse_non_finite(in->at, end, &value->real)) {
+        value->type = FBX_REAL;
+    } else if (is_digit(first) || first == '-' || first == '+' || first == '.') {
+        return FBX_FAIL(in->tree, offset(in), "a number is malformed");
+    } else {
+        *value = (fbx_value){.integer = (unsigned char)first, .type = FBX_LETTER};
+    }
+    in->at = end;
+    return true;
+}
+
+/* Reads into `values`, up to a brace, the next record's name or the end of the file. */
+static bool take_values(scanner *in) {
+    in->values.count = 0;
+    while (skip_blanks(in) && *in->at != '{' && *in->at != '}') {
+        const char *end = word_end(in->at, in->end);
+        if (is_name(in, end)) {
+            break;
+        }
+        fbx_value *value = FBX_PUSH(&in->values, fbx_value, in->tree->source->error);
+        if (!value || !(*in->at == '"' ? take_string(in, value) : take_word(in, end, value))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool take_mark(scanner *in, const char *mark) {
+    if (!skip_blanks(in) || !starts_with(in->at, in->end, mark)) {
+        return false;
+    }
+    in->at += strlen(mark);
+    return true;
+}
+
+/* Packs the values as integers if all of them are, and else as doubles. */
+static bool pack_array(scanner *in, const fbx_record *record, fbx_value *array) {
+    const fbx_numbers list = {in->values.items, (uint32_t)in->values.count, 'v'};
+    bool reals = false;
+    for (size_t i = 0; i < list.count; i++) {
+        const uint8_t type = fbx_value_at(&list, i).type;
+        if (type == FBX_STRING) {
+            return FBX_FAIL(in->tree, record->offset, "an array holds a string");
+        }
+        reals |= type == FBX_REAL;
+    }
+    unsigned char *bytes =
+        ulna_arena_allocate(in->tree->source->scratch, list.count, 8, in->tree->source->error);
+    for (size_t i = 0; bytes && i < list.count; i++) {
+        const fbx_value number =
+            reals ? (fbx_value){.real = fbx_real_at(&list, i)} : fbx_value_at(&list, i);
+        memcpy(bytes + 8 * i, &number.integer, 8);
+    }
+    *array = (fbx_value){
+        .bytes = bytes, .size = list.count, .type = FBX_ARRAY, .element = reals ? 'd' : 'l'};
+    return bytes != NULL;
+}
+
+/* Reads "*N { a: ... }". N is only a hint, and is never trusted with memory. */
+static bool take_array(scanner *in, fbx_record *record) {
+    in->at = word_end(in->at, in->end);
+    if (!take_mark(in, "{")) {
+        return FBX_FAIL(in->tree, offset(in), "an array lacks its opening brace");
+    }
+    take_mark(in, "a:");
+    fbx_value *array = ULNA_NEW(in->tree->source->scratch, 1, fbx_value, in->tree->source->error);
+    if (!array || !take_values(in)) {
+        return false;
+    }
+    if (!take_mark(in, "}")) {
+        return FBX_FAIL(in->tree, offset(in), "an array is never closed; the file is cut short");
+    }
+    record->values = array;
+    record->value_count = 1;
+    return pack_array(in, record, array);
+}
+
+static bool take_list(scanner *in, int depth, fbx_record **tail);
+
+static bool take_contents(scanner *in, int depth, fbx_record *record) {
+    if (take_mark(in, "*")) {
+        return take_array(in, record);
+    }
+    if (!take_values(in)) {
+        return false;
+    }
+    record->value_count = (uint32_t)in->values.count;
+    record->values = ulna_arena_copy(in->tree->source->scratch, in->values.items, in->values.count,
+                                     sizeof(fbx_value), in->tree->source->error);
+    return record->values && (!take_mark(in, "{") || take_list(in, depth + 1, &record->children));
+}
+
+static bool take_list(scanner *in, int depth, fbx_record **tail) {
+    while (skip_blanks(in)) {
+        if (depth > 0 && take_mark(in, "}")) {
+            return true;
+        }
+        const char *end = word_end(in->at, in->end);
+        if (!is_name(in, end)) {
+            return FBX_FAIL(in->tree, offset(in),
+                            "expected a record's name and a colon; the file is cut short or "
+                            "damaged");
+        }
+        fbx_record *record = fbx_new_record(in->tree, offset(in), depth);
+        if (!record) {
+            return false;
+        }
+        record->name = (fbx_text){in->at, (size_t)(end - in->at)};
+        in->at = end + 1;
+        if (!take_contents(in, depth, record)) {
+            return false;
+        }
+        *tail = record;
+        tail = &record->next;
+    }
+    return depth == 0 ||
+           FBX_FAIL(in->tree, offset(in), "a brace is never closed; the file is cut short");
+}
+
+bool fbx_parse_ascii(fbx_tree *tree) {
+    scanner in = scan(tree->source->data, tree->source->size);
+    in.tree = tree;
+    const int commented = commented_version(in);
+    if (commented && !fbx_set_version(tree, commented)) {
+        return false;
+    }
+    const bool parsed = take_list(&in, 0, &tree->root.children);
+    fbx_buffer_release(&in.values);
+    const fbx_record *stated =
+        fbx_child(fbx_child(&tree->root, "FBXHeaderExtension"), "FBXVersion");
+    return parsed && fbx_set_version(tree, fbx_integer(stated, 0, commented ? commented : 7400));
+}

@@ -1,0 +1,214 @@
+/* Turning outputs into linear or step keys: exact on their schedule, and subdivided between. */
+#include "import/fbx/schedule.h"
+#include "import/fbx/tolerance.h"
+
+enum { DEEPEST_SUBDIVISION = 10 };
+
+/* For what moves nothing in space, as a share of the values at hand. */
+#define RELATIVE_TOLERANCE 1e-3
+
+typedef struct sample {
+    ulna_time time;
+    double value[4]; /* Zeros past the type's components. */
+} sample;
+
+typedef struct stored_key {
+    ulna_time time;
+    uint32_t value[4]; /* The bytes of the type, then zeros. */
+} stored_key;
+
+typedef struct baker {
+    fbx_scene *scene;
+    fbx_tolerances tolerances;
+    fbx_schedule schedule;
+    fbx_buffer keys;
+
+    const fbx_clip *clip;
+    const fbx_output *output;
+    double tolerance;
+    bool rotation;
+    bool stepped;
+} baker;
+
+static double dot(const sample *a, const sample *b) {
+    return a->value[0] * b->value[0] + a->value[1] * b->value[1] + a->value[2] * b->value[2] +
+           a->value[3] * b->value[3];
+}
+
+/* A rotation comes out on the same side as `near`, which may be NULL. */
+static sample evaluate(const baker *bake, ulna_time time, const sample *near) {
+    sample result = {.time = time};
+    bake->output->evaluate(bake->output->context, (fbx_moment){bake->clip, time}, result.value);
+    if (bake->rotation && near && dot(&result, near) < 0) {
+        for (int i = 0; i < 4; i++) {
+            result.value[i] = -result.value[i];
+        }
+    }
+    return result;
+}
+
+/* What playback gives halfway between two keys. There, slerp is the normalised mean. */
+static sample halfway(const baker *bake, const sample *a, const sample *b) {
+    sample mean = {.time = a->time + (b->time - a->time) / 2};
+    const double cosine = bake->rotation ? dot(a, b) : 1;
+    const double factor = 1 / sqrt(2 + 2 * fabs(cosine));
+    for (int i = 0; i < 4; i++) {
+        mean.value[i] = (a->value[i] + (cosine < 0 ? -b->value[i] : b->value[i])) * factor;
+    }
+    return mean;
+}
+
+/* Whether playback is too far from the curves, whose own value it writes to `truth`. */
+static bool strays(const baker *bake, const sample *played, sample *truth) {
+    *truth = evaluate(bake, played->time, played);
+    sample gap;
+    for (int i = 0; i < 4; i++) {
+        gap.value[i] = truth->value[i] - played->value[i];
+    }
+    const double tolerance = bake->tolerance > 0
+                                 ? bake->tolerance
+                                 : RELATIVE_TOLERANCE * fmax(sqrt(dot(truth, truth)), 0.01);
+    return dot(&gap, &gap) > tolerance * tolerance;
+}
+
+static bool same_value(const stored_key *a, const stored_key *b) {
+    return memcmp(a->value, b->value, sizeof a->value) == 0;
+}
+
+/* Of a run of equal values, step keys need the first and linear keys both ends. */
+static bool add_key(baker *bake, const sample *value) {
+    stored_key key = {.time = value->time - bake->clip->start};
+    union {
+        float floats[4];
+        int32_t integer;
+    } typed = {{0}};
+    fbx_store_value(bake->output->type, value->value, &typed);
+    memcpy(key.value, &typed, sizeof key.value);
+    stored_key *keys = bake->keys.items;
+    const size_t count = bake->keys.count;
+    if (count > 0 && same_value(&keys[count - 1], &key)) {
+        if (bake->stepped) {
+            return true;
+        }
+        bake->keys.count -= count > 1 && same_value(&keys[count - 2], &key);
+    }
+    stored_key *slot = FBX_PUSH(&bake->keys, stored_key, bake->scene->error);
+    if (slot) {
+        *slot = key;
+    }
+    return slot != NULL;
+}
+
+/* Adds the keys that are needed strictly between two others. */
+static bool subdivide(baker *bake, const sample *from, const sample *to, int depth) {
+    if (depth == DEEPEST_SUBDIVISION || to->time - from->time < 4096) {
+        return true;
+    }
+    const sample played = halfway(bake, from, to);
+    sample middle;
+    bool split = strays(bake, &played, &middle);
+    if (!split && bake->schedule.roughest == FBX_CUBIC) {
+        /* An S-shaped stretch passes through its chord's middle. */
+        const sample early = halfway(bake, from, &played), late = halfway(bake, &played, to);
+        sample unused;
+        split = strays(bake, &early, &unused) || strays(bake, &late, &unused);
+    }
+    return !split || (fbx_spend(bake->scene, bake->schedule.cost, bake->clip->record) &&
+                      subdivide(bake, from, &middle, depth + 1) && add_key(bake, &middle) &&
+                      subdivide(bake, &middle, to, depth + 1));
+}
+
+static bool sample_output(baker *bake) {
+    const ulna_time *times = bake->schedule.times.items;
+    const bool exact = bake->stepped || bake->schedule.straight;
+    sample previous = evaluate(bake, times[0], NULL);
+    bake->keys.count = 0;
+    bool added = add_key(bake, &previous);
+    for (size_t i = 1; added && i < bake->schedule.times.count; i++) {
+        const sample next = evaluate(bake, times[i], &previous);
+        added = (exact || subdivide(bake, &previous, &next, 0)) && add_key(bake, &next);
+        previous = next;
+    }
+    return added;
+}
+
+static bool add_channel(const baker *bake, ulna_clip_builder *builder) {
+    const stored_key *keys = bake->keys.items;
+    const bool constant = bake->keys.count == 2 && same_value(&keys[0], &keys[1]);
+    const size_t count = constant ? 1 : bake->keys.count;
+    const size_t size = ulna_value_size(bake->output->type);
+    ulna_time *times = FBX_KEPT(bake->scene, count, ulna_time);
+    char *values = FBX_KEPT(bake->scene, count * size, char);
+    if (!times || !values) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        times[i] = keys[i].time;
+        memcpy(values + i * size, keys[i].value, size);
+    }
+    const bool steps = bake->output->type < ULNA_FLOAT || (bake->stepped && count > 1);
+    const ulna_sampler sampler = {.type = bake->output->type,
+                                  .array_size = 1,
+                                  .interpolation = steps ? ULNA_STEP : ULNA_LINEAR,
+                                  .key_count = (uint32_t)count,
+                                  .times = times,
+                                  .values = values};
+    return ulna_clip_builder_add(builder, bake->output->address, &sampler) == ULNA_OK;
+}
+
+static bool bake_output(baker *bake, fbx_output *output, ulna_clip_builder *builder) {
+    const fbx_schedule *schedule = &bake->schedule;
+    if (!fbx_plan(&bake->schedule, bake->clip, output) ||
+        !fbx_spend(bake->scene, schedule->times.count * schedule->cost + 32, bake->clip->record)) {
+        return false;
+    }
+    output->baked_in = bake->clip;
+    bake->output = output;
+    bake->tolerance = fbx_tolerance(&bake->tolerances, output);
+    bake->rotation = output->address.schema == ULNA_SCHEMA_NODE &&
+                     output->address.property == ULNA_NODE_ROTATION;
+    bake->stepped = output->type < ULNA_FLOAT || schedule->roughest < FBX_LINEAR;
+    return sample_output(bake) && add_channel(bake, builder);
+}
+
+static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked) {
+    fbx_scene *scene = bake->scene;
+    bake->clip = clip;
+    for (const fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
+        if (!fbx_driver_in(driver->property->current, clip)) {
+            driver->property->current = driver;
+        }
+    }
+    ulna_arena scratch = {0};
+    ulna_clip_builder builder = {.model = scene->model, .scratch = &scratch, .error = scene->error};
+    const char *name = fbx_keep_text(scene, clip->name);
+    bool done = name != NULL;
+    for (const fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
+        const fbx_use *use = driver->property->current == driver ? driver->property->uses : NULL;
+        for (; done && use; use = use->next_of_property) {
+            done = use->output->baked_in == clip || bake_output(bake, use->output, &builder);
+        }
+    }
+    done = done &&
+           ulna_clip_builder_finish(&builder, name, clip->stop - clip->start, baked) == ULNA_OK;
+    ulna_arena_release(&scratch);
+    baked->frame_time = scene->frame_time;
+    baked->start = clip->start;
+    return done;
+}
+
+bool fbx_bake_clips(fbx_scene *scene) {
+    if (scene->clip_count == 0) {
+        return true;
+    }
+    baker bake = {.scene = scene, .schedule.scene = scene};
+    ulna_model *model = scene->model;
+    model->clips = FBX_KEPT(scene, scene->clip_count, ulna_model_clip);
+    bool done = model->clips && fbx_find_tolerances(scene, &bake.tolerances);
+    for (uint32_t i = 0; done && i < scene->clip_count; i++) {
+        done = bake_clip(&bake, &scene->clips[i], &model->clips[model->clip_count++]);
+    }
+    fbx_schedule_release(&bake.schedule);
+    fbx_buffer_release(&bake.keys);
+    return done;
+}

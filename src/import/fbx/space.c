@@ -1,0 +1,65 @@
+#include "import/fbx/space.h"
+
+/* Each order's axes, and 1 if they run cyclically or else -1. */
+static const struct {
+    int first, middle, last;
+    double parity;
+} orders[] = {[FBX_XYZ] = {0, 1, 2, 1},  [FBX_XZY] = {0, 2, 1, -1}, [FBX_YZX] = {1, 2, 0, 1},
+              [FBX_YXZ] = {1, 0, 2, -1}, [FBX_ZXY] = {2, 0, 1, 1},  [FBX_ZYX] = {2, 1, 0, -1}};
+
+fbx_vector fbx_rotate(fbx_rotation q, fbx_vector vector) {
+    const fbx_rotation pure = {{vector.v[0], vector.v[1], vector.v[2], 0}};
+    const fbx_rotation turned = fbx_compose(fbx_compose(q, pure), fbx_inverse(q));
+    return (fbx_vector){{turned.v[0], turned.v[1], turned.v[2]}};
+}
+
+fbx_rotation fbx_slerp(fbx_rotation from, fbx_rotation to, double share) {
+    const fbx_rotation whole = fbx_compose(fbx_inverse(from), to);
+    const double *q = whole.v;
+    const double sine = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2]);
+    if (sine == 0) {
+        return from;
+    }
+    const double angle = share * atan2(sine, fabs(q[3]));
+    const double factor = copysign(sin(angle) / sine, q[3]);
+    return fbx_compose(from,
+                       (fbx_rotation){{q[0] * factor, q[1] * factor, q[2] * factor, cos(angle)}});
+}
+
+fbx_rotation fbx_from_euler(fbx_vector angles, fbx_order order) {
+    double s[3], c[3];
+    for (int axis = 0; axis < 3; axis++) {
+        s[axis] = sin(angles.v[axis] * (FBX_DEGREE / 2));
+        c[axis] = cos(angles.v[axis] * (FBX_DEGREE / 2));
+    }
+    const int i = orders[order].first, j = orders[order].middle, k = orders[order].last;
+    const double parity = orders[order].parity;
+    fbx_rotation q;
+    q.v[i] = s[i] * c[j] * c[k] - parity * c[i] * s[j] * s[k];
+    q.v[j] = c[i] * s[j] * c[k] + parity * s[i] * c[j] * s[k];
+    q.v[k] = c[i] * c[j] * s[k] - parity * s[i] * s[j] * c[k];
+    q.v[3] = c[i] * c[j] * c[k] + parity * s[i] * s[j] * s[k];
+    return q;
+}
+
+/*
+ * Sums and differences of the components give half the sum and half the difference of the outer
+ * angles. At gimbal lock one of the two is undefined, and the last angle is then taken as 0.
+ */
+fbx_vector fbx_to_euler(fbx_rotation q, fbx_order order) {
+    const int i = orders[order].first, j = orders[order].middle, k = orders[order].last;
+    const double parity = orders[order].parity;
+    const double w = q.v[3], x = q.v[i], y = q.v[j], z = parity * q.v[k];
+    const double rising = hypot(w + y, x - z), falling = hypot(w - y, x + z);
+    double difference = atan2(x - z, w + y), sum = atan2(x + z, w - y);
+    if (falling < 1e-9) {
+        sum = difference;
+    } else if (rising < 1e-9) {
+        difference = sum;
+    }
+    fbx_vector angles;
+    angles.v[i] = remainder((sum + difference) / FBX_DEGREE, 360);
+    angles.v[j] = 2 * atan2(rising, falling) / FBX_DEGREE - 90;
+    angles.v[k] = remainder(parity * (sum - difference) / FBX_DEGREE, 360);
+    return angles;
+}

@@ -1,0 +1,21 @@
+/* How far baked keys may stray from their curves between frames, in each output's own units. */
+#ifndef ULNA_FBX_TOLERANCE_H
+#define ULNA_FBX_TOLERANCE_H
+
+#include "import/fbx/animation.h"
+#include "import/model/budget.h"
+
+typedef struct fbx_tolerances {
+    const ulna_model *model;
+    ulna_budget budget;
+    float *reaches; /* From each node to the farthest point that it carries. */
+    float *shares;  /* The metres that each of a node's tracks may use. */
+} fbx_tolerances;
+
+bool fbx_find_tolerances(fbx_scene *scene, fbx_tolerances *tolerances);
+
+/* A distance between values; for a rotation, between unit quaternions. 0 if nothing moves in space.
+ */
+double fbx_tolerance(const fbx_tolerances *tolerances, const fbx_output *output);
+
+#endif

@@ -1,0 +1,162 @@
+#include "import/fbx/tree.h"
+
+#include "import/base/limits.h"
+
+#include <libdeflate.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void fbx_tree_release(fbx_tree *tree) {
+    libdeflate_free_decompressor(tree->inflater);
+}
+
+bool fbx_set_version(fbx_tree *tree, int64_t version) {
+    if (version < FBX_OLDEST_VERSION) {
+        ulna_error_set(tree->source->error, ULNA_ERROR_VERSION,
+                       "FBX version %lld is older than %d, the oldest that ulna reads; export it "
+                       "again as FBX 2011 or later",
+                       (long long)version, FBX_OLDEST_VERSION);
+        return false;
+    }
+    tree->version = version < UINT32_MAX ? (uint32_t)version : UINT32_MAX;
+    return true;
+}
+
+static size_t line_at(const ulna_source *source, size_t offset) {
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++) {
+        const bool before_feed = i + 1 < source->size && source->data[i + 1] == '\n';
+        line += source->data[i] == '\n' || (source->data[i] == '\r' && !before_feed);
+    }
+    return line;
+}
+
+void fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, const char *format, ...) {
+    char cause[sizeof tree->source->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    ulna_error_set(tree->source->error, code, "%s %zu: %s", tree->binary ? "byte" : "line",
+                   tree->binary ? offset : line_at(tree->source, offset), cause);
+}
+
+fbx_record *fbx_new_record(const fbx_tree *tree, size_t offset, int depth) {
+    if (depth >= ULNA_MAX_NESTING) {
+        fbx_report(tree, offset, ULNA_ERROR_LIMIT, "records are nested deeper than the limit of %d",
+                   ULNA_MAX_NESTING);
+        return NULL;
+    }
+    fbx_record *record = ULNA_NEW(tree->source->scratch, 1, fbx_record, tree->source->error);
+    if (record) {
+        record->offset = (uint32_t)offset;
+    }
+    return record;
+}
+
+bool fbx_contains(fbx_text text, const char *part) {
+    const size_t size = strlen(part);
+    for (size_t i = 0; i + size <= text.size; i++) {
+        if (memcmp(text.chars + i, part, size) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const fbx_record *fbx_find(const fbx_record *record, fbx_text name) {
+    while (record && !fbx_same(record->name, name)) {
+        record = record->next;
+    }
+    return record;
+}
+
+fbx_text fbx_string(const fbx_record *record, uint32_t index) {
+    if (!record || index >= record->value_count || record->values[index].type != FBX_STRING) {
+        return (fbx_text){"", 0};
+    }
+    return (fbx_text){(const char *)record->values[index].bytes, record->values[index].size};
+}
+
+static bool has_number(const fbx_record *record, uint32_t index) {
+    return record && index < record->value_count && record->values[index].type < FBX_STRING;
+}
+
+static fbx_numbers list_of(const fbx_record *record) {
+    return (fbx_numbers){(const unsigned char *)record->values, record->value_count, 'v'};
+}
+
+double fbx_real(const fbx_record *record, uint32_t index, double fallback) {
+    if (!has_number(record, index)) {
+        return fallback;
+    }
+    const fbx_numbers list = list_of(record);
+    return fbx_real_at(&list, index);
+}
+
+int64_t fbx_integer(const fbx_record *record, uint32_t index, int64_t fallback) {
+    if (!has_number(record, index)) {
+        return fallback;
+    }
+    const fbx_numbers list = list_of(record);
+    return fbx_integer_at(&list, index);
+}
+
+static bool inflate_array(fbx_tree *tree, const fbx_record *record, unsigned char *bytes,
+                          size_t size) {
+    if (!tree->inflater) {
+        tree->inflater = libdeflate_alloc_decompressor();
+    }
+    if (!tree->inflater) {
+        ulna_error_set(tree->source->error, ULNA_ERROR_MEMORY, "out of memory");
+        return false;
+    }
+    const unsigned char *stream = record->values[0].bytes;
+    if (libdeflate_zlib_decompress(tree->inflater, stream, fbx_load(tree, stream - 4, 4), bytes,
+                                   size, NULL) != LIBDEFLATE_SUCCESS) {
+        return FBX_FAIL(tree, record->offset,
+                        "the compressed array %.*s is damaged, or does not hold its %u numbers",
+                        (int)record->name.size, record->name.chars, record->values[0].size);
+    }
+    return true;
+}
+
+static bool read_array(fbx_tree *tree, const fbx_record *record, fbx_numbers *numbers) {
+    const fbx_value *array = &record->values[0];
+    *numbers = (fbx_numbers){array->bytes, array->size, array->element};
+    if (array->size == 0 || (!array->deflated && !tree->big_endian)) {
+        return true;
+    }
+    const size_t width = fbx_element_size(array->element);
+    unsigned char *bytes =
+        ulna_arena_allocate(tree->source->scratch, array->size, width, tree->source->error);
+    if (!bytes || (array->deflated && !inflate_array(tree, record, bytes, array->size * width))) {
+        return false;
+    }
+    const unsigned char *stored = array->deflated ? bytes : array->bytes;
+    for (size_t i = 0; tree->big_endian && i < array->size; i++) {
+        const uint64_t number = fbx_load(tree, stored + i * width, width);
+        memcpy(bytes + i * width, &number, width);
+    }
+    numbers->bytes = bytes;
+    return true;
+}
+
+bool fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char *name,
+                      fbx_numbers *numbers) {
+    const fbx_record *record = fbx_child(parent, name);
+    *numbers = (fbx_numbers){0};
+    if (!record || record->value_count == 0) {
+        return true;
+    }
+    if (record->values[0].type == FBX_ARRAY) {
+        return read_array(tree, record, numbers);
+    }
+    for (uint32_t i = 0; i < record->value_count; i++) {
+        if (!has_number(record, i)) {
+            return FBX_FAIL(tree, record->offset, "value %u of %s is not a number", i, name);
+        }
+    }
+    *numbers = list_of(record);
+    return true;
+}

@@ -1,0 +1,192 @@
+/* The tree of records that both encodings of FBX hold. It points into the file's bytes. */
+#ifndef ULNA_FBX_TREE_H
+#define ULNA_FBX_TREE_H
+
+#include "import/read/source.h"
+
+#include <string.h>
+
+enum { FBX_OLDEST_VERSION = 6100, FBX_FIRST_VERSION_WITH_IDS = 7000 };
+
+/* Not terminated, and it may hold zeros. */
+typedef struct fbx_text {
+    const char *chars;
+    size_t size;
+} fbx_text;
+
+typedef enum fbx_value_type {
+    FBX_INTEGER,
+    FBX_REAL,
+    FBX_LETTER, /* Its code is in `integer`. */
+    FBX_STRING,
+    FBX_ARRAY
+} fbx_value_type;
+
+typedef struct fbx_value {
+    union {
+        int64_t integer;
+        double real;
+        const unsigned char *bytes;
+    };
+    uint32_t size; /* Bytes in a string, elements in an array. */
+    uint8_t type;
+    char element;  /* Of an array, as binary files name it: b, i, l, f or d. */
+    bool deflated; /* Then the stream's length lies in the four bytes before it. */
+} fbx_value;
+
+typedef struct fbx_record {
+    fbx_text name;
+    const fbx_value *values;
+    struct fbx_record *children;
+    struct fbx_record *next;
+    uint32_t value_count;
+    uint32_t offset; /* In the file, for messages. */
+} fbx_record;
+
+typedef struct fbx_tree {
+    const ulna_source *source;
+    fbx_record root;
+    uint32_t version;
+    bool binary;
+    bool big_endian;
+    struct libdeflate_decompressor *inflater; /* Made on first use; fbx_tree_release frees it. */
+} fbx_tree;
+
+/* A record's numbers, whether it holds one array or, as before version 7000, a list. */
+typedef struct fbx_numbers {
+    const unsigned char *bytes;
+    uint32_t count;
+    char element; /* As in fbx_value, or 'v' for a list of fbx_value. */
+} fbx_numbers;
+
+/* Throughout the reader, a function that returns false or NULL has filled the source's error. */
+
+bool fbx_is_binary(const unsigned char *data, size_t size);
+bool fbx_is_ascii(const unsigned char *data, size_t size);
+bool fbx_parse_binary(fbx_tree *tree);
+bool fbx_parse_ascii(fbx_tree *tree);
+void fbx_tree_release(fbx_tree *tree);
+
+/* Refuses versions from before FBX_OLDEST_VERSION. */
+bool fbx_set_version(fbx_tree *tree, int64_t version);
+
+/* Fills the error, naming the offset's byte or line. */
+void fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, const char *format, ...)
+    ULNA_PRINTF(4);
+
+#define FBX_FAIL(tree, offset, ...)                                                                \
+    (fbx_report(tree, offset, ULNA_ERROR_FORMAT, __VA_ARGS__), false)
+#define FBX_PAST_LIMIT(tree, offset, ...)                                                          \
+    (fbx_report(tree, offset, ULNA_ERROR_LIMIT, __VA_ARGS__), false)
+
+/* A record at the given depth, where 0 is the top. */
+fbx_record *fbx_new_record(const fbx_tree *tree, size_t offset, int depth);
+
+/* An unsigned number of up to 8 bytes, in the file's byte order. */
+static inline uint64_t fbx_load(const fbx_tree *tree, const unsigned char *bytes, size_t size) {
+    uint64_t number = 0;
+    if (!tree->big_endian) {
+        memcpy(&number, bytes, size);
+        return number;
+    }
+    for (size_t i = 0; i < size; i++) {
+        number = number << 8 | bytes[i];
+    }
+    return number;
+}
+
+static inline size_t fbx_element_size(char element) {
+    return element == 'l' || element == 'd' ? 8 : element == 'i' || element == 'f' ? 4 : 1;
+}
+
+static inline fbx_text fbx_text_of(const char *string) {
+    return (fbx_text){string, strlen(string)};
+}
+
+static inline bool fbx_same(fbx_text a, fbx_text b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.chars, b.chars, a.size) == 0);
+}
+
+static inline bool fbx_is(fbx_text text, const char *string) {
+    return fbx_same(text, fbx_text_of(string));
+}
+
+bool fbx_contains(fbx_text text, const char *part);
+
+/* In the calls below a record may be NULL, and then has no children and no values. */
+
+static inline const fbx_record *fbx_children(const fbx_record *record) {
+    return record ? record->children : NULL;
+}
+
+/* The first of that name among a record and those after it, or NULL. */
+const fbx_record *fbx_find(const fbx_record *record, fbx_text name);
+
+static inline const fbx_record *fbx_child(const fbx_record *record, const char *name) {
+    return fbx_find(fbx_children(record), fbx_text_of(name));
+}
+
+static inline const fbx_record *fbx_next_alike(const fbx_record *record) {
+    return fbx_find(record->next, record->name);
+}
+
+/* Where a value is missing or of another kind, these give "" or the fallback. */
+fbx_text fbx_string(const fbx_record *record, uint32_t index);
+double fbx_real(const fbx_record *record, uint32_t index, double fallback);
+int64_t fbx_integer(const fbx_record *record, uint32_t index, int64_t fallback);
+
+/* The numbers of a record's child. They last as long as the tree. */
+bool fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char *name,
+                      fbx_numbers *numbers);
+
+/* Drops the fraction. What lies outside the range gives 0. */
+static inline int64_t fbx_truncate(double real) {
+    return real > -9e18 && real < 9e18 ? (int64_t)real : 0;
+}
+
+static inline fbx_value fbx_value_at(const fbx_numbers *numbers, size_t index) {
+    union {
+        int32_t i;
+        float f;
+    } word;
+    fbx_value value = {.type = FBX_INTEGER};
+    switch (numbers->element) {
+    case 'i':
+        memcpy(&word, numbers->bytes + 4 * index, 4);
+        value.integer = word.i;
+        return value;
+    case 'f':
+        memcpy(&word, numbers->bytes + 4 * index, 4);
+        return (fbx_value){.real = word.f, .type = FBX_REAL};
+    case 'l':
+        memcpy(&value.integer, numbers->bytes + 8 * index, 8);
+        return value;
+    case 'd':
+        memcpy(&value.real, numbers->bytes + 8 * index, 8);
+        value.type = FBX_REAL;
+        return value;
+    case 'v':
+        return ((const fbx_value *)(const void *)numbers->bytes)[index];
+    default:
+        value.integer = numbers->bytes[index];
+        return value;
+    }
+}
+
+static inline double fbx_real_at(const fbx_numbers *numbers, size_t index) {
+    const fbx_value value = fbx_value_at(numbers, index);
+    return value.type == FBX_REAL ? value.real : (double)value.integer;
+}
+
+static inline int64_t fbx_integer_at(const fbx_numbers *numbers, size_t index) {
+    const fbx_value value = fbx_value_at(numbers, index);
+    return value.type == FBX_REAL ? fbx_truncate(value.real) : value.integer;
+}
+
+static inline ulna_vec3 fbx_vec3_at(const fbx_numbers *numbers, size_t index) {
+    return (ulna_vec3){(float)fbx_real_at(numbers, 3 * index),
+                       (float)fbx_real_at(numbers, 3 * index + 1),
+                       (float)fbx_real_at(numbers, 3 * index + 2)};
+}
+
+#endif
