@@ -33,23 +33,25 @@ fbx_driver *fbx_add_driver(fbx_scene *scene, const fbx_layer *layer, const fbx_o
     return driver;
 }
 
+void fbx_begin_clip(fbx_scene *scene, const fbx_record *record, fbx_text name) {
+    scene->clips[scene->clip_count] =
+        (fbx_clip){.record = record, .name = name, .start = INT64_MAX, .stop = INT64_MIN};
+}
+
+void fbx_note_keys(fbx_scene *scene, ulna_time first, ulna_time last) {
+    fbx_clip *clip = &scene->clips[scene->clip_count];
+    clip->start = first < clip->start ? first : clip->start;
+    clip->stop = last > clip->stop ? last : clip->stop;
+}
+
 bool fbx_finish_clip(fbx_scene *scene, int64_t start, int64_t stop) {
     fbx_clip *clip = &scene->clips[scene->clip_count];
-    clip->start = INT64_MAX;
-    clip->stop = INT64_MIN;
-    for (const fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
-        for (int i = 0; i < 3; i++) {
-            const fbx_curve *curve = driver->components.curves[i];
-            clip->start = curve && curve->first < clip->start ? curve->first : clip->start;
-            clip->stop = curve && curve->last > clip->stop ? curve->last : clip->stop;
-        }
-    }
     if (clip->start > clip->stop) {
         static const fbx_clip no_clip;
         for (fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
             driver->clip = &no_clip;
         }
-        *clip = no_clip;
+
         return true;
     }
     if (start < stop) {

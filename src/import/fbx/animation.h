@@ -93,14 +93,13 @@ typedef struct fbx_use {
 /* The layer of a take, and the first of a stack: its drivers replace the rest value. */
 extern const fbx_layer fbx_base_layer;
 
-/* Adds a driver to the clip being read, which is the one past the scene's count. */
+/* The calls up to fbx_finish_clip act on this clip, which lies just past the scene's count. */
+void fbx_begin_clip(fbx_scene *scene, const fbx_record *record, fbx_text name);
+void fbx_note_keys(fbx_scene *scene, ulna_time first, ulna_time last);
 fbx_driver *fbx_add_driver(fbx_scene *scene, const fbx_layer *layer, const fbx_object *object,
                            fbx_text property, const fbx_components *components);
 
-/*
- * Counts the clip being read if it has any keys, and else clears it. If the span in ticks is
- * empty, the clip spans its keys.
- */
+/* Keeps the clip if it has any keys. If the span in ticks is empty, it spans those keys. */
 bool fbx_finish_clip(fbx_scene *scene, int64_t start, int64_t stop);
 
 /* An object's property, with `fallback` in each component that the file does not give. */

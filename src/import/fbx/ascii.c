@@ -143,12 +143,13 @@ static bool parse_integer(const char *at, const char *end, int64_t *integer) {
 static bool parse_non_finite(const char *at, const char *end, double *real) {
     const bool negative = *at == '-';
     at += negative || *at == '+';
-    if (starts_with(at, end, "inf") || starts_with(at, end, "1.#INF")) {
+    const bool marked = at < end && is_digit(*at) && starts_with(at + 1, end, ".#");
+    if (starts_with(marked ? at + 3 : at, end, "inf")) {
         *real = negative ? -INFINITY : INFINITY;
         return true;
     }
     *real = NAN;
-    return starts_with(at, end, "nan") || starts_with(at, end, "1.#");
+    return marked || starts_with(at, end, "nan");
 }
 
 static bool take_word(scanner *in, const char *end, fbx_value *value) {

@@ -2,7 +2,11 @@
 #include "import/fbx/schedule.h"
 #include "import/fbx/tolerance.h"
 
-enum { DEEPEST_SUBDIVISION = 10 };
+/* Subdivision stops at this part of a frame, or at flicks too few to halve evenly. */
+enum { FINEST_STEP = 1024, FEWEST_FLICKS = 4096 };
+
+/* The share of the error bound that an output uses at frames that it does not sample. */
+#define SHARE_AT_SKIPPED_FRAMES 0.5F
 
 /* For what moves nothing in space, as a share of the values at hand. */
 #define RELATIVE_TOLERANCE 1e-3
@@ -24,6 +28,7 @@ typedef struct baker {
     fbx_buffer keys;
 
     const fbx_clip *clip;
+    float baked_error;
     const fbx_output *output;
     double tolerance;
     bool rotation;
@@ -100,22 +105,23 @@ static bool add_key(baker *bake, const sample *value) {
 }
 
 /* Adds the keys that are needed strictly between two others. */
-static bool subdivide(baker *bake, const sample *from, const sample *to, int depth) {
-    if (depth == DEEPEST_SUBDIVISION || to->time - from->time < 4096) {
+static bool subdivide(baker *bake, const sample *from, const sample *to) {
+    const ulna_time length = to->time - from->time;
+    if (length <= bake->scene->frame_time / FINEST_STEP || length < FEWEST_FLICKS) {
         return true;
     }
     const sample played = halfway(bake, from, to);
     sample middle;
     bool split = strays(bake, &played, &middle);
-    if (!split && bake->schedule.roughest == FBX_CUBIC) {
+    if (!split && (bake->schedule.roughest == FBX_CUBIC || bake->schedule.skips_frames)) {
         /* An S-shaped stretch passes through its chord's middle. */
         const sample early = halfway(bake, from, &played), late = halfway(bake, &played, to);
         sample unused;
         split = strays(bake, &early, &unused) || strays(bake, &late, &unused);
     }
-    return !split || (fbx_spend(bake->scene, bake->schedule.cost, bake->clip->record) &&
-                      subdivide(bake, from, &middle, depth + 1) && add_key(bake, &middle) &&
-                      subdivide(bake, &middle, to, depth + 1));
+    return !split || (fbx_spend(bake->scene, 4 * bake->schedule.cost, bake->clip->record) &&
+                      subdivide(bake, from, &middle) && add_key(bake, &middle) &&
+                      subdivide(bake, &middle, to));
 }
 
 static bool sample_output(baker *bake) {
@@ -126,7 +132,7 @@ static bool sample_output(baker *bake) {
     bool added = add_key(bake, &previous);
     for (size_t i = 1; added && i < bake->schedule.times.count; i++) {
         const sample next = evaluate(bake, times[i], &previous);
-        added = (exact || subdivide(bake, &previous, &next, 0)) && add_key(bake, &next);
+        added = (exact || subdivide(bake, &previous, &next)) && add_key(bake, &next);
         previous = next;
     }
     return added;
@@ -165,6 +171,10 @@ static bool bake_output(baker *bake, fbx_output *output, ulna_clip_builder *buil
     output->baked_in = bake->clip;
     bake->output = output;
     bake->tolerance = fbx_tolerance(&bake->tolerances, output);
+    if (schedule->skips_frames && bake->tolerance > 0) {
+        bake->tolerance *= SHARE_AT_SKIPPED_FRAMES / FBX_BAKING_FACTOR;
+        bake->baked_error = SHARE_AT_SKIPPED_FRAMES * bake->tolerances.budget.error;
+    }
     bake->rotation = output->address.schema == ULNA_SCHEMA_NODE &&
                      output->address.property == ULNA_NODE_ROTATION;
     bake->stepped = output->type < ULNA_FLOAT || schedule->roughest < FBX_LINEAR;
@@ -174,6 +184,7 @@ static bool bake_output(baker *bake, fbx_output *output, ulna_clip_builder *buil
 static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked) {
     fbx_scene *scene = bake->scene;
     bake->clip = clip;
+    bake->baked_error = 0;
     for (const fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
         if (!fbx_driver_in(driver->property->current, clip)) {
             driver->property->current = driver;
@@ -194,6 +205,7 @@ static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked)
     ulna_arena_release(&scratch);
     baked->frame_time = scene->frame_time;
     baked->start = clip->start;
+    baked->baked_error = bake->baked_error;
     return done;
 }
 

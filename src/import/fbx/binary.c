@@ -147,12 +147,16 @@ static bool take_list(cursor *in, size_t end, int depth, fbx_record **tail) {
         if (end - start < (wide ? 25U : 13U)) {
             return overrun(in, start, depth);
         }
-        const uint64_t record_end = wide ? take(in, 8) : take(in, 4);
+        uint64_t record_end = wide ? take(in, 8) : take(in, 4);
         const uint64_t value_count = wide ? take(in, 8) : take(in, 4);
         const uint64_t values_size = wide ? take(in, 8) : take(in, 4);
         const size_t name_size = take(in, 1);
         if ((record_end | value_count | values_size | name_size) == 0) {
             break;
+        }
+        /* Some writers leave out the end of a record that has no children. */
+        if (record_end == 0 && values_size <= end) {
+            record_end = in->at + name_size + values_size;
         }
         if (record_end > end) {
             return overrun(in, start, depth);

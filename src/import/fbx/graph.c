@@ -222,6 +222,12 @@ fbx_object *fbx_source(const fbx_object *object, fbx_kind kind) {
     return link ? link->source : NULL;
 }
 
+bool fbx_made_by(const fbx_graph *graph, const char *program) {
+    const fbx_record *header = fbx_child(&graph->tree.root, "FBXHeaderExtension");
+    return fbx_contains(fbx_string(fbx_child(header, "Creator"), 0), program) ||
+           fbx_contains(fbx_string(fbx_child(&graph->tree.root, "Creator"), 0), program);
+}
+
 /* A text file that is cut between two sections still parses, so their absence must tell. */
 static const fbx_record *section(const fbx_graph *graph, const char *name) {
     const fbx_record *record = fbx_child(&graph->tree.root, name);
@@ -236,7 +242,10 @@ bool fbx_read_graph(fbx_graph *graph) {
     graph->legacy = graph->tree.version < FBX_FIRST_VERSION_WITH_IDS;
     const fbx_record *objects = section(graph, "Objects");
     const fbx_record *links = objects ? section(graph, "Connections") : NULL;
-    if (!links || (graph->legacy && !section(graph, "Takes"))) {
+    /* Takes are optional, but in these files of Autodesk's a last section follows them. */
+    const bool has_ending =
+        graph->legacy && !graph->tree.binary && fbx_made_by(graph, "FBX SDK/FBX Plugins version");
+    if (!links || (has_ending && !section(graph, "Version5"))) {
         return false;
     }
     graph->settings = (fbx_object){

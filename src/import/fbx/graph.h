@@ -59,6 +59,9 @@ typedef struct fbx_graph {
 /* Builds the graph from its tree. Objects of other kinds, and links to them, are left out. */
 bool fbx_read_graph(fbx_graph *graph);
 
+/* Whether the file's Creator mentions a program. */
+bool fbx_made_by(const fbx_graph *graph, const char *program);
+
 /* The object whose id is a record's value, or NULL. */
 fbx_object *fbx_lookup(const fbx_graph *graph, const fbx_record *record, uint32_t index);
 

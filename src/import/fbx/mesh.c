@@ -129,9 +129,9 @@ static const mesh_key *make_key(fbx_scene *scene, const fbx_node *node, fbx_text
     return key;
 }
 
-/* Before version 7000, instances are the Models that name the same attribute. */
+/* Before version 7000, a Model without vertices takes those of one with the same attribute. */
 static const fbx_object *shared_geometry(fbx_scene *scene, const fbx_object *geometry) {
-    const fbx_text name = scene->graph.legacy
+    const fbx_text name = scene->graph.legacy && !fbx_child(geometry->record, "Vertices")
                               ? fbx_string(fbx_child(geometry->record, "NodeAttributeName"), 0)
                               : FBX_NO_TEXT;
     const fbx_object *owner = name.size ? fbx_map_get(&scene->meshes, 0, name) : NULL;

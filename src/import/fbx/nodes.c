@@ -17,7 +17,8 @@ static void read_node(const fbx_scene *scene, const fbx_object *model, fbx_node 
     node->joint = ULNA_NONE;
     for (const fbx_link *link = model->outgoing; link; link = link->next_outgoing) {
         node->is_bone |= link->destination->kind == FBX_CLUSTER;
-        if (link->destination->kind == FBX_MODEL && fbx_link_property(link).size == 0) {
+        if (!node->parent && link->destination->kind == FBX_MODEL &&
+            fbx_link_property(link).size == 0) {
             node->parent = link->destination->made;
         }
     }

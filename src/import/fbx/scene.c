@@ -84,9 +84,7 @@ static double ticks_per_second(const fbx_tree *tree, const fbx_record *header) {
 bool fbx_read_settings(fbx_scene *scene) {
     const fbx_graph *graph = &scene->graph;
     const fbx_record *header = fbx_child(&graph->tree.root, "FBXHeaderExtension");
-    scene->from_blender =
-        fbx_contains(fbx_string(fbx_child(header, "Creator"), 0), "Blender") ||
-        fbx_contains(fbx_string(fbx_child(&graph->tree.root, "Creator"), 0), "Blender");
+    scene->from_blender = fbx_made_by(graph, "Blender");
 
     const double centimetres = fbx_property_real(graph, &graph->settings, "UnitScaleFactor", 1);
     if (!(centimetres > 1e-12 && centimetres < 1e12)) {

@@ -3,6 +3,9 @@
 /* A sample and its copies take about as much memory as this many numbers. */
 enum { COST_OF_A_TIME = 8 };
 
+/* Over an hour at 60 frames a second. */
+enum { MOST_FRAMES = 1 << 18 };
+
 static ulna_time earlier(ulna_time a, ulna_time b) {
     return a < b ? a : b;
 }
@@ -129,6 +132,10 @@ static bool add_frames(fbx_schedule *schedule) {
     const ulna_time frame_time = schedule->scene->frame_time;
     const int64_t first = later(schedule->moving_from - clip->start, 0) / frame_time;
     const int64_t last = (earlier(schedule->moving_until, clip->stop) - clip->start) / frame_time;
+    schedule->skips_frames = last - first > MOST_FRAMES;
+    if (schedule->skips_frames) {
+        return true;
+    }
     bool added =
         fbx_spend(schedule->scene, (uint64_t)later(last - first, 0) * COST_OF_A_TIME, clip->record);
     for (int64_t frame = first; added && frame <= last; frame++) {
@@ -142,6 +149,7 @@ bool fbx_plan(fbx_schedule *schedule, const fbx_clip *clip, const fbx_output *ou
     schedule->times.count = 0;
     schedule->roughest = FBX_HOLD;
     schedule->cost = 0;
+    schedule->skips_frames = false;
     schedule->moving_from = INT64_MAX;
     schedule->moving_until = INT64_MIN;
     bool blends = false;

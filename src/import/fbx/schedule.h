@@ -12,6 +12,7 @@ typedef struct fbx_schedule {
     fbx_buffer times;     /* Of ulna_time, strictly rising, on the file's timeline. */
     fbx_segment roughest; /* Of all the segments involved; blending layers count as cubic. */
     bool straight;        /* Between these times the output is exactly linear, or holds. */
+    bool skips_frames;    /* It is not straight, but its frames are too many to list. */
     uint64_t cost;        /* Of one evaluation, for fbx_spend. */
 
     fbx_buffer pending, merged;

@@ -28,6 +28,7 @@ static bool read_components(fbx_scene *scene, const fbx_object *node, fbx_compon
             }
         }
         if (curve->count > 0) {
+            fbx_note_keys(scene, curve->first, curve->last);
             components->curves[component_named(fbx_link_property(link))] = curve;
         }
     }
@@ -90,7 +91,7 @@ static bool read_layer(fbx_scene *scene, const fbx_object *object, bool first) {
 static bool read_stack(fbx_scene *scene, const fbx_object *stack, const fbx_map *takes) {
     const fbx_graph *graph = &scene->graph;
     const fbx_text name = fbx_name(graph, stack);
-    scene->clips[scene->clip_count] = (fbx_clip){.record = stack->record, .name = name};
+    fbx_begin_clip(scene, stack->record, name);
     bool first = true;
     FBX_EACH_SOURCE (link, stack, FBX_LAYER) {
         if (claim(link->source) && !read_layer(scene, link->source, first)) {

@@ -108,6 +108,7 @@ static bool read_keys(fbx_scene *scene, const fbx_record *channel, fbx_curve **r
         const fbx_key_style style = take_key(scene, &list, &keys[i]);
         fbx_style_key(curve, i, &style);
     }
+    fbx_note_keys(scene, keys[0].time, keys[curve->count - 1].time);
     return fbx_finish_curve(scene, channel, curve);
 }
 
@@ -158,7 +159,7 @@ static bool read_channels(fbx_scene *scene, const fbx_object *object, const fbx_
 }
 
 static bool read_take(fbx_scene *scene, const fbx_record *take) {
-    scene->clips[scene->clip_count] = (fbx_clip){.record = take, .name = fbx_string(take, 0)};
+    fbx_begin_clip(scene, take, fbx_string(take, 0));
     for (const fbx_record *entry = take->children; entry; entry = entry->next) {
         const fbx_object *object = entry->children ? fbx_lookup(&scene->graph, entry, 0) : NULL;
         if (object && !read_channels(scene, object, entry, false)) {

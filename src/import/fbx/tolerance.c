@@ -2,9 +2,6 @@
 
 #include "runtime/base/algebra.h"
 
-/* Packing gets the other half of what is allowed between keys. */
-#define BAKING_FACTOR (ULNA_BETWEEN_KEYS_FACTOR / 2.0F)
-
 bool fbx_find_tolerances(fbx_scene *scene, fbx_tolerances *tolerances) {
     const ulna_model *model = tolerances->model = scene->model;
     const uint32_t count = model->node_count;
@@ -31,7 +28,7 @@ bool fbx_find_tolerances(fbx_scene *scene, fbx_tolerances *tolerances) {
         const uint32_t parent = model->nodes[node].parent;
         above[node] = parent == ULNA_NONE ? 0 : above[parent] + 1;
         shares[node] =
-            BAKING_FACTOR * tolerances->budget.error / sqrtf(above[node] + below[node] + 2);
+            FBX_BAKING_FACTOR * tolerances->budget.error / sqrtf(above[node] + below[node] + 2);
     }
     return true;
 }

@@ -5,6 +5,9 @@
 #include "import/fbx/animation.h"
 #include "import/model/budget.h"
 
+/* Times the error bound. Packing gets the other half of what is allowed between keys. */
+#define FBX_BAKING_FACTOR (ULNA_BETWEEN_KEYS_FACTOR / 2.0F)
+
 typedef struct fbx_tolerances {
     const ulna_model *model;
     ulna_budget budget;
