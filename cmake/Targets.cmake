@@ -18,3 +18,23 @@ function(ulna_configure_internal target)
   ulna_configure(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
+
+function(ulna_add_kernels_for target isa)
+  file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *_kernel.c)
+  add_library(${target}_${isa} OBJECT ${kernels})
+  ulna_configure_internal(${target}_${isa})
+  string(TOUPPER ${isa} name)
+  target_compile_definitions(${target}_${isa} PRIVATE ULNA_WIDE_${name})
+  target_compile_options(${target}_${isa} PRIVATE ${ARGN})
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${isa}>)
+endfunction()
+
+# A library's sources hold its kernels as plain C. This adds them for each instruction set.
+function(ulna_add_kernels target)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+    ulna_add_kernels_for(${target} sse2)
+    ulna_add_kernels_for(${target} avx2 -mavx2 -mbmi2 -mtune=skylake)
+    ulna_add_kernels_for(${target} avx512
+      -mavx512f -mavx512dq -mavx512bw -mavx512vl -mbmi2 -mtune=skylake-avx512)
+  endif()
+endfunction()

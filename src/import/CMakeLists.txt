@@ -11,3 +11,4 @@ target_compile_definitions(ulna_import PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(ulna_import
   PUBLIC ulna::runtime
   PRIVATE PkgConfig::JANSSON PkgConfig::LIBDEFLATE ${MESHOPTIMIZER_LIBRARY} Threads::Threads)
+ulna_add_kernels(ulna_import)

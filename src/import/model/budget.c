@@ -5,7 +5,7 @@
 typedef struct survey {
     const ulna_matrix *matrices;
     ulna_vec3 low, high;
-    float *reaches;
+    float *reaches, *local_reaches;
 } survey;
 
 static void include_point(survey *found, ulna_vec3 p) {
@@ -19,6 +19,7 @@ static void include_point(survey *found, ulna_vec3 p) {
 static ulna_vec3 carry(survey *found, uint32_t node, ulna_vec3 local) {
     const ulna_vec3 offset = matrix_apply_direction(&found->matrices[node], local);
     found->reaches[node] = fmaxf(found->reaches[node], vec3_length(offset));
+    found->local_reaches[node] = fmaxf(found->local_reaches[node], vec3_length(local));
     return vec3_add(offset, matrix_column(&found->matrices[node], 3));
 }
 
@@ -55,13 +56,17 @@ ulna_result ulna_budget_create(const ulna_model *model, ulna_tolerance tolerance
     ulna_matrix *matrices = ULNA_NEW(arena, model->node_count, ulna_matrix, error);
     budget->shells = ULNA_NEW(arena, model->node_count, float, error);
     budget->rest_scales = ULNA_NEW(arena, model->node_count, float, error);
-    if (!matrices || !budget->shells || !budget->rest_scales) {
+    budget->local_reaches = ULNA_NEW(arena, model->node_count, float, error);
+    if (!matrices || !budget->shells || !budget->rest_scales || !budget->local_reaches) {
         return ulna_failure(error);
     }
     ulna_model_rest_matrices(model, matrices);
 
-    survey found = {
-        matrices, {FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}, budget->shells};
+    survey found = {matrices,
+                    {FLT_MAX, FLT_MAX, FLT_MAX},
+                    {-FLT_MAX, -FLT_MAX, -FLT_MAX},
+                    budget->shells,
+                    budget->local_reaches};
     for (uint32_t node = 0; node < model->node_count; node++) {
         include_point(&found, matrix_column(&matrices[node], 3));
         if (model->nodes[node].mesh != ULNA_NONE) {
@@ -80,6 +85,7 @@ ulna_result ulna_budget_create(const ulna_model *model, ulna_tolerance tolerance
         budget->shells[node] = tolerance.shell > 0
                                    ? tolerance.shell
                                    : fmaxf(found.reaches[node], budget->model_size / 20);
+        budget->local_reaches[node] = tolerance.shell > 0 ? 0 : found.local_reaches[node];
         for (int axis = 0; axis < 3; axis++) {
             const float stretch = vec3_length(matrix_column(&matrices[node], axis));
             budget->rest_scales[node] = fmaxf(budget->rest_scales[node], stretch);

@@ -11,8 +11,9 @@
 typedef struct ulna_budget {
     float model_size;
     float error;
-    float *shells;      /* Points this near to a node are held to the error. */
-    float *rest_scales; /* How much the node's rest matrix stretches a length, at most. */
+    float *shells;        /* Points this near to a node are held to the error. */
+    float *rest_scales;   /* How much the node's rest matrix stretches a length, at most. */
+    float *local_reaches; /* Its farthest vertex in its own space; 0 if a shell was given. */
 } ulna_budget;
 
 /* Needs the model's nodes, skins and meshes in order, but no clips. */

@@ -76,10 +76,7 @@ WIDE_INLINE bool is_turning(const ulna_decoder *decoder, uint32_t group, uint32_
 /* The rotations of a vector of joints, from their parameters. */
 WIDE_INLINE wquat rotations_from(const ulna_decoder *decoder, uint32_t group, uint32_t first,
                                  const float *parameters) {
-    const wvec3 p = wvec3_load(parameters);
-    const wf factor = wf_div(wf_splat(2), wf_add(wf_splat(1), wvec3_dot(p, p)));
-    const wvec3 axis = wvec3_scale(p, factor);
-    const wquat turn = {axis.x, axis.y, axis.z, wf_sub(factor, wf_splat(1))};
+    const wquat turn = wquat_from_parameters(wvec3_load(parameters));
     const float *left = decoder->base->groups + group * ULNA_GROUP_FLOATS + ULNA_GROUP_ROTATION;
     const float *right = decoder->rights + group * 4 * ULNA_LANES;
     return wquat_mul(wquat_mul(wquat_load(left + first), turn), wquat_load(right + first));

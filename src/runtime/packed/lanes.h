@@ -229,7 +229,7 @@ WIDE_INLINE ulna_group_rows ulna_group_reader_next(ulna_group_reader *reader, ui
     for (int level = 0; level < ULNA_HALVINGS; level++) {
         const int finest = level == ULNA_HALVINGS - 1;
         const uint32_t bit = level ? reader->taps.halvings[level] % 8 * 8 : 8;
-        const size_t before = level ? (uint8_t)(block.before[finest] >> bit) : 0;
+        const size_t before = level ? (size_t)(block.before[finest] >> bit & 255) : 0;
         group.widths[2 + level] = (uint8_t)(block.widths[finest] >> bit);
         group.rows[2 + level] = reader->rows + ((before + (finest ? block.totals[0] : 0)) << shift);
     }

@@ -104,6 +104,13 @@ WIDE_INLINE wquat wquat_normalize(wquat q) {
     return wquat_scale(q, wf_div(wf_splat(1), wf_sqrt(wquat_dot(q, q))));
 }
 
+/* From modified Rodrigues parameters. */
+WIDE_INLINE wquat wquat_from_parameters(wvec3 p) {
+    const wf factor = wf_div(wf_splat(2), wf_add(wf_splat(1), wvec3_dot(p, p)));
+    const wvec3 axis = wvec3_scale(p, factor);
+    return (wquat){axis.x, axis.y, axis.z, wf_sub(factor, wf_splat(1))};
+}
+
 /* A 3x3 matrix: where it takes the unit axes. */
 typedef struct wbasis {
     wvec3 x, y, z;

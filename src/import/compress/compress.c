@@ -1,0 +1,115 @@
+/* Sharing a model's clips among threads. */
+#include "import/compress/compress.h"
+
+#include "import/compress/clip.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MAX_THREADS = 64 };
+
+typedef struct workshop {
+    const ulna_model *model;
+    const ulna_skeleton *skeleton;
+    const ulna_budget *budget;
+    const ulna_build_options *options;
+    ulna_bytes *clips;
+    double total_work;
+
+    pthread_mutex_t lock; /* Guards what follows. */
+    uint32_t next;
+    double work_done;
+    uint32_t failed; /* The first clip that failed, so that the message is always the same. */
+    ulna_error error;
+} workshop;
+
+static double work_of(const ulna_model_clip *clip) {
+    double keys = 1;
+    for (uint32_t i = 0; i < clip->desc.sampler_count; i++) {
+        keys += clip->desc.samplers[i].key_count;
+    }
+    return keys;
+}
+
+static bool compress_one(const workshop *shop, uint32_t index, ulna_error *error) {
+    ulna_arena arena = {0};
+    ulna_job job = {.model = shop->model,
+                    .skeleton = shop->skeleton,
+                    .budget = shop->budget,
+                    .clip = &shop->model->clips[index],
+                    .arena = &arena,
+                    .error = error};
+    const ulna_clip *clip = ulna_compress_clip(&job, shop->options->lossless);
+    ulna_bytes *bytes = &shop->clips[index];
+    if (clip) {
+        bytes->size = ulna_clip_stored_size(clip);
+        bytes->data = malloc(bytes->size);
+        if (bytes->data) {
+            memcpy(bytes->data, clip, bytes->size);
+        } else {
+            ulna_error_set(error, ULNA_ERROR_MEMORY, "out of memory");
+        }
+    }
+    ulna_arena_release(&arena);
+    return bytes->data != NULL;
+}
+
+static void *work(void *argument) {
+    workshop *shop = argument;
+    pthread_mutex_lock(&shop->lock);
+    while (shop->next < shop->model->clip_count && shop->failed == ULNA_NONE) {
+        const uint32_t index = shop->next++;
+        pthread_mutex_unlock(&shop->lock);
+        ulna_error error = {0};
+        const bool done = compress_one(shop, index, &error);
+        pthread_mutex_lock(&shop->lock);
+        if (!done && index < shop->failed) {
+            shop->failed = index;
+            shop->error = error;
+        }
+        shop->work_done += work_of(&shop->model->clips[index]);
+        if (done && shop->options->progress) {
+            shop->options->progress(shop->options->user, shop->work_done / shop->total_work);
+        }
+    }
+    pthread_mutex_unlock(&shop->lock);
+    return NULL;
+}
+
+ulna_result ulna_compress_clips(const ulna_model *model, const ulna_skeleton *skeleton,
+                                const ulna_budget *budget, const ulna_build_options *options,
+                                ulna_bytes *clips, ulna_error *error) {
+    workshop shop = {.model = model,
+                     .skeleton = skeleton,
+                     .budget = budget,
+                     .options = options,
+                     .clips = clips,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .failed = ULNA_NONE};
+    for (uint32_t index = 0; index < model->clip_count; index++) {
+        clips[index] = (ulna_bytes){0};
+        shop.total_work += work_of(&model->clips[index]);
+    }
+
+    /* This thread works too, and does it all if no other can start. */
+    const long wanted = options->threads ? options->threads : sysconf(_SC_NPROCESSORS_ONLN);
+    pthread_t threads[MAX_THREADS];
+    uint32_t started = 0;
+    while (started + 1 < wanted && started + 1 < model->clip_count && started < MAX_THREADS &&
+           pthread_create(&threads[started], NULL, work, &shop) == 0) {
+        started++;
+    }
+    work(&shop);
+    while (started > 0) {
+        pthread_join(threads[--started], NULL);
+    }
+    pthread_mutex_destroy(&shop.lock);
+
+    if (shop.failed == ULNA_NONE) {
+        return ULNA_OK;
+    }
+    const char *name = model->clips[shop.failed].desc.name;
+    return ULNA_FAIL(error, shop.error.code, "clip %u '%s': %s", shop.failed, name ? name : "",
+                     shop.error.message);
+}

@@ -1,0 +1,122 @@
+#include "import/compress/trial.h"
+#include "import/compress/wide_error.h"
+
+enum { STATE_SHIFT = 9 * ULNA_LANES, STATE_TURN = 12 * ULNA_LANES };
+
+/* One vector's worth of the trials. */
+typedef struct slice {
+    ulna_trial *trial;
+    uint32_t first;
+    wf multiplier, reciprocal;
+} slice;
+
+WIDE_INLINE wbasis splat_basis(const ulna_vec3 axes[3]) {
+    return (wbasis){wvec3_splat(axes[0]), wvec3_splat(axes[1]), wvec3_splat(axes[2])};
+}
+
+WIDE_INLINE wquat splat_quat(ulna_quat q) {
+    return (wquat){wf_splat(q.x), wf_splat(q.y), wf_splat(q.z), wf_splat(q.w)};
+}
+
+/* Chooses a lane's field, and returns what the decoder will make of it. */
+WIDE_INLINE wf quantize(const slice *part, uint32_t lane, wvec3 correction) {
+    if (lane == ULNA_NONE) {
+        return wf_splat(0);
+    }
+    ulna_trial *trial = part->trial;
+    const ulna_trial_lane *goal = &trial->lanes[lane];
+    const uint32_t group = lane / ULNA_LANES;
+    const float half = (float)((1 << trial->caps[group]) >> 1);
+    const wf missing = wf_add(wf_splat(goal->wanted - trial->predictions[lane]),
+                              wvec3_dot(wvec3_splat(goal->steering), correction));
+    const wf clamped = wf_min(wf_max(wf_mul(missing, part->reciprocal), wf_splat(-half)),
+                              wf_splat(half > 0 ? half - 1 : 0));
+    const wf rounder = wf_splat(0x1.8p23F);
+    const wf field = wf_sub(wf_add(clamped, rounder), rounder);
+
+    float *low = trial->lows[group] + part->first, *high = trial->highs[group] + part->first;
+    wf_store(trial->fields[lane] + part->first, field);
+    wf_store(low, wf_min(wf_load(low), field));
+    wf_store(high, wf_max(wf_load(high), field));
+    return wf_mul(wf_mul_add(field, part->multiplier, wf_splat(trial->predictions[lane])),
+                  wf_splat(goal->step));
+}
+
+WIDE_INLINE wvec3 quantize_track(const slice *part, const ulna_track *track, wvec3 correction) {
+    const uint32_t *lanes = track->record.lanes;
+    const wf x = quantize(part, lanes[0], correction);
+    const wf y = quantize(part, lanes[1], correction);
+    return (wvec3){x, y, quantize(part, lanes[2], correction)};
+}
+
+WIDE_INLINE wvec3 choose_vector(const slice *part, const ulna_track *track, ulna_quat fixed,
+                                wvec3 correction) {
+    const wvec3 centre = wvec3_splat((ulna_vec3){fixed.x, fixed.y, fixed.z});
+    return track->kind == ULNA_KIND_ANIMATED
+               ? wvec3_add(centre, quantize_track(part, track, correction))
+               : centre;
+}
+
+WIDE_INLINE wquat choose_rotation(const slice *part, const ulna_track *track, ulna_quat fixed,
+                                  wvec3 correction) {
+    if (track->kind != ULNA_KIND_ANIMATED) {
+        return splat_quat(fixed);
+    }
+    const wquat turn = wquat_from_parameters(quantize_track(part, track, correction));
+    return wquat_mul(wquat_mul(splat_quat(fixed), turn), splat_quat(track->frame.right));
+}
+
+/* Returns the member's squared error. */
+WIDE_INLINE wf try_member(const slice *part, uint32_t index) {
+    const ulna_trial *trial = part->trial;
+    const ulna_member *member = &trial->members[index];
+    const ulna_track *tracks = member->tracks;
+    const ulna_trial_member *truth = &trial->truth[index];
+    const wvec3 zero = wvec3_splat((ulna_vec3){0, 0, 0});
+    const wvec3 offset = wvec3_splat(truth->translation);
+
+    wbasis above = wbasis_identity();
+    wvec3 shift = zero, turn = zero;
+    if (member->parent != ULNA_NONE) {
+        const float *state = trial->states + member->parent * ULNA_TRIAL_STATE + part->first;
+        above = wbasis_load(state);
+        const wbasis twist = wbasis_sub(above, splat_basis(trial->truth[member->parent].basis));
+        shift = wvec3_add(wvec3_load(state + STATE_SHIFT), wbasis_apply(twist, offset));
+        turn = wvec3_load(state + STATE_TURN);
+    }
+    const wvec3 translation = choose_vector(part, &tracks[ULNA_TRANSLATION],
+                                            truth->fixed[ULNA_TRANSLATION], wvec3_sub(zero, shift));
+    shift = wvec3_add(shift, wbasis_apply(above, wvec3_sub(translation, offset)));
+
+    /* Undo the inherited turn, and lean so that the children land where they should. */
+    const wvec3 correction = wvec3_sub(wvec3_cross(shift, wvec3_splat(truth->aim)), turn);
+    const wquat rotation =
+        choose_rotation(part, &tracks[ULNA_ROTATION], truth->fixed[ULNA_ROTATION], correction);
+    const wvec3 scale = choose_vector(part, &tracks[ULNA_SCALE], truth->fixed[ULNA_SCALE], zero);
+    const wbasis basis = wbasis_mul(above, wbasis_from(rotation, scale));
+
+    const wbasis twist = wbasis_sub(basis, splat_basis(truth->basis));
+    const wbasis duals = splat_basis(truth->duals);
+    const wvec3 doubled =
+        wvec3_add(wvec3_add(wvec3_cross(duals.x, twist.x), wvec3_cross(duals.y, twist.y)),
+                  wvec3_cross(duals.z, twist.z));
+    float *state = trial->states + index * ULNA_TRIAL_STATE + part->first;
+    wbasis_store(state, basis);
+    wvec3_store(state + STATE_SHIFT, shift);
+    wvec3_store(state + STATE_TURN, wvec3_scale(doubled, wf_splat(0.5F)));
+    return wide_squared_error(shift, twist, member->radius, trial->bound);
+}
+
+void ULNA_KERNEL(ulna_trial_run)(ulna_trial *trial) {
+    memset(trial->lows, 0, trial->group_count * sizeof *trial->lows);
+    memset(trial->highs, 0, trial->group_count * sizeof *trial->highs);
+    for (uint32_t first = 0; first < ULNA_LANES; first += WIDE) {
+        const wf multiplier = wf_load(trial->multipliers + first);
+        const slice part = {trial, first, multiplier, wf_div(wf_splat(1), multiplier)};
+        wf worst = wf_splat(0);
+        for (uint32_t index = 0; index < trial->member_count; index++) {
+            worst = wf_max(worst, try_member(&part, index));
+        }
+        wf_store(trial->errors + first, worst);
+    }
+}
