@@ -14,6 +14,8 @@ if(ULNA_BUILD_TOOLS)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   find_package(PkgConfig REQUIRED)
   add_subdirectory(src/import)
+  add_subdirectory(src/demo)
+  add_subdirectory(bench)
 endif()
 
 if(ULNA_BUILD_TESTS)

@@ -31,3 +31,11 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name}.py PROPERTIES ENVIRONMENT
     "ULNA_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 endforeach()
+
+# Peers for ulna-bench to load: one of this version of the interface, and one of the next.
+foreach(offset 0 1)
+  add_library(toy_peer_${offset} MODULE bench/toy_peer.c)
+  ulna_configure_internal(toy_peer_${offset})
+  target_compile_definitions(toy_peer_${offset} PRIVATE TOY_VERSION_OFFSET=${offset})
+  target_link_libraries(toy_peer_${offset} PRIVATE ulna::runtime)
+endforeach()

@@ -1,0 +1,67 @@
+#include "report.h"
+
+#include <stdio.h>
+
+static void print_time(double ns) {
+    const char *unit = ns < 1e4 ? "ns" : ns < 1e7 ? "us" : "ms";
+    const double value = ns < 1e4 ? ns : ns < 1e7 ? ns / 1e3 : ns / 1e6;
+    printf("%6.*f %s", value < 10 ? 2 : value < 100 ? 1 : 0, value, unit);
+}
+
+static void print_row(const bench_row *row, const bench_score *scores, uint32_t count) {
+    printf("%-24s %-10s", row->name, row->unit);
+    print_time(scores[0].ns);
+    for (uint32_t i = 1; i < count; i++) {
+        printf("   %-6s", scores[i].name);
+        print_time(scores[i].ns);
+        printf(" %6.2fx", scores[i].ns / scores[0].ns);
+    }
+    if (row->bytes > 0) {
+        printf("   (ulna: %.0f MB/s)", row->bytes * 1e3 / scores[0].ns);
+    }
+    printf("\n");
+    fflush(stdout);
+}
+
+static json_t *row_as_json(const bench_row *row, const bench_score *scores, uint32_t count) {
+    json_t *peers = json_object();
+    json_t *baselines = json_object();
+    json_t *gaps = json_object();
+    for (uint32_t i = 1; i < count; i++) {
+        json_object_set_new(scores[i].is_peer ? peers : baselines, scores[i].name,
+                            json_real(scores[i].ns));
+        if (scores[i].is_peer) {
+            json_object_set_new(gaps, scores[i].name, json_real(scores[i].gap));
+        }
+    }
+    return json_pack("{ss sf ss so so so so*}", "name", row->name, "ns", scores[0].ns, "unit",
+                     row->unit, "peers", peers, "gaps", gaps, "baselines", baselines, "bytes",
+                     row->bytes > 0 ? json_integer((json_int_t)row->bytes) : NULL);
+}
+
+void bench_report_row(bench_report *report, const bench_row *row, const bench_score *scores,
+                      uint32_t count) {
+    if (report->rows) {
+        json_array_append_new(report->rows, row_as_json(row, scores, count));
+    } else {
+        if (report->row_count == 0) {
+            printf("%-24s %-8s%11s   others, and their time over ulna's (%s)\n", "row", "for a",
+                   "ulna", ulna_isa_name(ulna_isa_current()));
+        }
+        print_row(row, scores, count);
+    }
+    report->row_count++;
+}
+
+void bench_report_finish(bench_report *report) {
+    if (report->rows) {
+        json_t *all =
+            json_pack("{ss so}", "isa", ulna_isa_name(ulna_isa_current()), "rows", report->rows);
+        json_dumpf(all, stdout, JSON_COMPACT | JSON_REAL_PRECISION(6));
+        printf("\n");
+        json_decref(all);
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        bench_fail("cannot write the results");
+    }
+}

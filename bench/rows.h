@@ -1,0 +1,18 @@
+/* Every group of rows, in the order of the report. A file in rows/ joins by one line here. */
+#ifndef ULNA_BENCH_ROWS_H
+#define ULNA_BENCH_ROWS_H
+
+#include "harness.h"
+
+#define BENCH_GROUPS(GROUP)                                                                        \
+    GROUP(bench_sample_rows)                                                                       \
+    GROUP(bench_crowd_rows)                                                                        \
+    GROUP(bench_skin_rows)                                                                         \
+    GROUP(bench_open_rows)                                                                         \
+    GROUP(bench_read_rows)                                                                         \
+    GROUP(bench_compress_rows)
+
+#define BENCH_DECLARE_GROUP(name) void name(bench_session *bench);
+BENCH_GROUPS(BENCH_DECLARE_GROUP)
+
+#endif
