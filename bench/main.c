@@ -1,4 +1,5 @@
 /* ulna-bench's command line. */
+#include "character.h"
 #include "demo/clock.h"
 #include "report.h"
 #include "rows.h"
@@ -11,8 +12,9 @@
 #include <string.h>
 
 static const char usage[] =
-    "Usage: ulna-bench MODEL [OPTION]...\n"
+    "Usage: ulna-bench [MODEL] [OPTION]...\n"
     "Times ulna on a glTF, FBX or BVH file, beside any other libraries that are plugged in.\n"
+    "Without MODEL, it uses the built-in character.\n"
     "\n"
     "  --only PREFIX    only the rows whose names begin so; may be repeated\n"
     "  --peer LIBRARY   a shared library that implements bench/peer.h; may be repeated\n"
@@ -120,20 +122,19 @@ static void parse_options(int argc, char **argv, bench_session *bench, bool *jso
 }
 
 int main(int argc, char **argv) {
-    bench_subject subject = {0};
+    bench_subject subject = {.path = ULNA_CHARACTER_NAME, .file = ulna_character, .file_size = ulna_character_size};
     bench_report report = {0};
     bench_session bench = {
         .subject = &subject, .seconds = 0.25, .clock = demo_wall_seconds, .report = &report};
     bool json = false;
     parse_options(argc, argv, &bench, &json);
-    if (optind == argc) {
-        wrong_usage("missing", "MODEL");
-    }
 
     ulna_bytes file = {0};
-    ulna_error error;
-    bench_require(ulna_file_read(argv[optind], &file, &error), &error);
-    subject = (bench_subject){.path = argv[optind], .file = file.data, .file_size = file.size};
+    if (optind < argc) {
+        ulna_error error;
+        bench_require(ulna_file_read(argv[optind], &file, &error), &error);
+        subject = (bench_subject){.path = argv[optind], .file = file.data, .file_size = file.size};
+    }
     report.rows = json ? json_array() : NULL;
 
 #define RUN_GROUP(name) name(&bench);
