@@ -17,6 +17,7 @@ if(ULNA_BUILD_TOOLS)
   add_subdirectory(assets)
   add_subdirectory(src/demo)
   add_subdirectory(bench)
+  add_subdirectory(examples)
 endif()
 
 if(ULNA_BUILD_TESTS)

@@ -1,0 +1,10 @@
+# Each example is one file, and links the runtime alone.
+file(GLOB examples CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS examples)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  ulna_configure(example_${name})
+  set_target_properties(example_${name} PROPERTIES
+    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(example_${name} PRIVATE ulna::runtime)
+endforeach()

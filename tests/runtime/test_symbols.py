@@ -1,0 +1,48 @@
+"""The runtime library refers to no allocator, file, thread or platform-dependent mathematics."""
+import os
+import re
+import subprocess
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["ULNA_BUILD_DIR"])
+
+# Each touches only the memory that it is given, and the mathematical ones are exactly rounded.
+ALLOWED = {
+    "memchr", "memcmp", "memcpy", "memmove", "memset", "bcmp",
+    "strchr", "strcmp", "strlen", "strncmp", "strrchr", "snprintf", "vsnprintf",
+    "ceil", "ceilf", "copysignf", "floor", "floorf", "fmax", "fmaxf", "fmin", "fminf", "llround",
+    "sqrt", "sqrtf",
+}
+
+# What compilers add: processor detection, arithmetic, hardening, asserts and the sanitizers.
+COMPILER = re.compile(r"_GLOBAL_OFFSET_TABLE_|__(cpu_\w+|popcount\w+|stack_chk_\w+|assert_fail"
+                      r"|asan_\w+|ubsan_\w+|(mem|str|v?sn)\w+_chk)")
+
+
+def symbols(library, option):
+    listing = subprocess.run(["nm", "--portability", "--extern-only", option, library],
+                             capture_output=True, text=True, check=True).stdout
+    return {line.split()[0] for line in listing.splitlines() if line and not line.endswith(":")}
+
+
+def foreign_symbols(library):
+    needed = symbols(library, "--undefined-only") - symbols(library, "--defined-only")
+    return {name for name in needed - ALLOWED if not COMPILER.fullmatch(name)}
+
+
+class Symbols(unittest.TestCase):
+    def test_the_runtime_needs_only_allowed_symbols(self):
+        self.assertEqual(foreign_symbols(BUILD / "src/runtime/libulna.a"), set())
+
+    def test_the_runtime_defines_only_its_own_names(self):
+        names = symbols(BUILD / "src/runtime/libulna.a", "--defined-only")
+        self.assertIn("ulna_asset_open", names)
+        self.assertEqual({name for name in names if not re.match("ulna_|__odr_asan", name)}, set())
+
+    def test_the_check_would_see_an_allocator(self):
+        self.assertIn("calloc", foreign_symbols(BUILD / "src/import/libulna_import.a"))
+
+
+if __name__ == "__main__":
+    unittest.main()
