@@ -10,9 +10,9 @@ BUILD = Path(os.environ["ULNA_BUILD_DIR"])
 # Each touches only the memory that it is given, and the mathematical ones are exactly rounded.
 ALLOWED = {
     "memchr", "memcmp", "memcpy", "memmove", "memset", "bcmp",
-    "strchr", "strcmp", "strlen", "strncmp", "strrchr", "snprintf", "vsnprintf",
+    "strchr", "strcmp", "strlen", "strncmp", "strrchr", "strspn", "snprintf", "vsnprintf",
     "ceil", "ceilf", "copysignf", "floor", "floorf", "fmax", "fmaxf", "fmin", "fminf", "llround",
-    "sqrt", "sqrtf",
+    "ldexpf", "lround", "sqrt", "sqrtf",
 }
 
 # What compilers add: processor detection, arithmetic, hardening, asserts and the sanitizers.
