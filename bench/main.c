@@ -122,7 +122,8 @@ static void parse_options(int argc, char **argv, bench_session *bench, bool *jso
 }
 
 int main(int argc, char **argv) {
-    bench_subject subject = {.path = ULNA_CHARACTER_NAME, .file = ulna_character, .file_size = ulna_character_size};
+    bench_subject subject = {
+        .path = ULNA_CHARACTER_NAME, .file = ulna_character, .file_size = ulna_character_size};
     bench_report report = {0};
     bench_session bench = {
         .subject = &subject, .seconds = 0.25, .clock = demo_wall_seconds, .report = &report};

@@ -103,7 +103,7 @@ typedef struct peer_skin_job {
 } peer_skin_job;
 
 typedef struct peer_contents {
-    uint64_t clip_count;
+    uint64_t clip_count;     /* Of those that have keys. */
     uint64_t triangle_count; /* Counting a mesh once for each node that holds it. */
 } peer_contents;
 

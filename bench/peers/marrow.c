@@ -186,6 +186,24 @@ static void play(void *context) {
     }
 }
 
+/* A batch always costs eight characters' time, so one alone is faster through the plain calls. */
+static void play_alone(void *context) {
+    const side_state *state = context;
+    const peer_crowd_job *job = state->crowd;
+    const uint32_t count = state->joint_count;
+    float *model = state->scratch;
+    mrw_trs *poses = (mrw_trs *)(model + (size_t)12 * count);
+    for (size_t frame = 0; frame < job->frame_count; frame++) {
+        for (size_t i = 0; i < 2; i++) {
+            mrw_clip_sample_local(&state->clips[job->clips[i]], job->times[i][frame],
+                                  poses + i * count, count);
+        }
+        mrw_pose_blend(poses, poses + count, job->weights[0], NULL, poses, count, count);
+        mrw_local_to_model(&state->skeleton, poses, model, count);
+        mrw_model_to_palette(&state->skeleton, model, state->output, count);
+    }
+}
+
 static void read_palettes(void *context, void *result) {
     const side_state *state = context;
     const peer_crowd_job *job = state->crowd;
@@ -223,7 +241,8 @@ static bool prepare_crowd(const peer_crowd_job *job, peer_side *side) {
                 "sizing the crowd");
         state->scratch = allocate(state->scratch_size.size, 1);
         state->output = allocate(state->output_size.size, 1);
-        *side = (peer_side){state, play, read_palettes, destroy};
+        *side = (peer_side){state, job->character_count == 1 ? play_alone : play, read_palettes,
+                            destroy};
     }
     return state;
 }

@@ -14,6 +14,7 @@ typedef struct playing {
     peer_crowd_job job;
     float *seconds[2];
     size_t checked_count;
+    bool *undecided; /* For each joint of the character being checked. */
 } playing;
 
 static void advance(void *context, uint64_t run) {
@@ -41,20 +42,44 @@ static void read_palettes(void *context, void *result) {
     }
 }
 
-/* Undoing the inverse binds brings palettes back to where the error bound is stated. */
+/* Rotations half a turn apart may blend either way round, and take the joints below with them. */
+static void find_undecided(const playing *state, size_t character) {
+    const demo_crowd *crowd = &state->crowd;
+    const size_t moment = (size_t)(crowd->frame_count - 1) * crowd->count + character;
+    for (uint32_t joint = 0; joint < crowd->cast->joint_count; joint++) {
+        ulna_quat rotations[2];
+        for (int i = 0; i < 2; i++) {
+            const ulna_binding *binding = crowd->cast->bindings[state->job.clips[i]];
+            rotations[i] =
+                ulna_binding_sample_joint(binding, crowd->times[i][moment], joint).rotation;
+        }
+        const uint32_t parent = state->job.rig->parents[joint];
+        state->undecided[joint] = fabsf(quat_dot(rotations[0], rotations[1])) < 0.01F ||
+                                  (parent != ULNA_NONE && state->undecided[parent]);
+    }
+}
+
+/* Undoing the inverse bind brings a slot back to where the error bound is stated. */
+static ulna_matrix joint_matrix(const peer_crowd_job *job, const ulna_matrix *palettes,
+                                size_t character, uint32_t slot) {
+    ulna_matrix bind = ULNA_MATRIX_IDENTITY;
+    ulna_matrix_invert(&job->inverse_binds[slot], &bind);
+    return ulna_matrix_mul(&palettes[character * job->slot_count + slot], &bind);
+}
+
 static bench_gap compare(void *context, const void *ours, const void *theirs) {
     const playing *state = context;
     const peer_crowd_job *job = &state->job;
     bench_gap gap = {0};
-    for (uint32_t slot = 0; slot < job->slot_count; slot++) {
-        ulna_matrix bind = ULNA_MATRIX_IDENTITY;
-        ulna_matrix_invert(&job->inverse_binds[slot], &bind);
-        for (size_t i = 0; i < state->checked_count; i++) {
-            const size_t at = i * job->slot_count + slot;
-            const ulna_matrix our_joint = ulna_matrix_mul((const ulna_matrix *)ours + at, &bind);
-            const ulna_matrix their_joint =
-                ulna_matrix_mul((const ulna_matrix *)theirs + at, &bind);
-            bench_compare_joint(job->rig, job->slot_joints[slot], &our_joint, &their_joint, &gap);
+    for (size_t i = 0; i < state->checked_count; i++) {
+        find_undecided(state, i * job->check_step);
+        for (uint32_t slot = 0; slot < job->slot_count; slot++) {
+            const uint32_t joint = job->slot_joints[slot];
+            const ulna_matrix our_joint = joint_matrix(job, ours, i, slot);
+            const ulna_matrix their_joint = joint_matrix(job, theirs, i, slot);
+            if (!state->undecided[joint]) {
+                bench_compare_joint(job->rig, joint, &our_joint, &their_joint, &gap);
+            }
         }
     }
     return gap;
@@ -68,6 +93,7 @@ static void measure_crowd(bench_session *bench, const char *name, uint32_t count
     const uint32_t frame_count = (POSES_IN_A_RUN + count - 1) / count;
     const size_t moments = (size_t)count * frame_count;
     playing state = {.keys = bench_source_keys(bench, bench->subject),
+                     .undecided = BENCH_NEW(&bench->arena, cast->joint_count, bool),
                      .seconds = {BENCH_NEW(&bench->arena, moments, float),
                                  BENCH_NEW(&bench->arena, moments, float)}};
     ulna_error error;
