@@ -18,6 +18,7 @@ if(ULNA_BUILD_TOOLS)
   add_subdirectory(src/demo)
   add_subdirectory(bench)
   add_subdirectory(examples)
+  add_subdirectory(src/cli)
 endif()
 
 if(ULNA_BUILD_TESTS)

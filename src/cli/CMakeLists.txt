@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(ulna ${sources})
+ulna_configure(ulna)
+target_compile_definitions(ulna PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(ulna PRIVATE ulna::import PkgConfig::JANSSON)

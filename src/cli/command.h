@@ -1,0 +1,57 @@
+/* What a command declares, and what it is given. main.c lists the commands. */
+#ifndef ULNA_CLI_COMMAND_H
+#define ULNA_CLI_COMMAND_H
+
+#include "ulna/settings.h"
+
+enum { EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
+
+#define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+typedef struct cli_option {
+    const char *name;
+    const char *value; /* What help calls its value. NULL for a switch. */
+    const char *help;  /* May have several lines. */
+    char letter;
+    bool required;
+} cli_option;
+
+typedef struct cli_arguments {
+    const struct cli_command *command;
+    ulna_flag *flags; /* In the order given, under their full names. */
+    const char **operands;
+    uint32_t flag_count;
+    uint32_t operand_count;
+} cli_arguments;
+
+typedef struct cli_command {
+    const char *name;
+    const char *synopsis; /* What follows the name. */
+    const char *summary;
+    const char *details;       /* The end of its help. */
+    const cli_option *options; /* Ends with an empty one. Every command has --help and --isa. */
+    uint32_t min_operands, max_operands;
+    int (*run)(const cli_arguments *arguments);
+} cli_command;
+
+/* Parses what follows the command's name, which is `argv[0]`, and runs it. */
+int cli_run(const cli_command *command, int argc, char **argv);
+
+bool cli_has(const cli_arguments *arguments, const char *name);
+
+/* The last value given for an option, or NULL. */
+const char *cli_value(const cli_arguments *arguments, const char *name);
+
+/* The value of a flag as a finite number. False after saying that it is none. */
+bool cli_number(const cli_arguments *arguments, const ulna_flag *flag, double *number);
+
+/* These print to stderr, and return the exit status. */
+int cli_usage(const cli_arguments *arguments, const char *format, ...) CLI_PRINTF(2);
+int cli_fail(const char *format, ...) CLI_PRINTF(1);
+
+void cli_warn(const char *format, ...) CLI_PRINTF(1);
+
+/* Zeroed memory to free. Without any, the program ends. */
+void *cli_allocate(size_t count, size_t size);
+
+#endif

@@ -1,0 +1,79 @@
+#include "import/edit/match.h"
+
+#include "runtime/base/sort.h"
+#include "runtime/skeleton/names.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+bool ulna_match_side_create(ulna_match_side *side, uint32_t count, ulna_arena *arena,
+                            ulna_error *error) {
+    *side = (ulna_match_side){ULNA_NEW(arena, count, const char *, error),
+                              ULNA_NEW(arena, count, uint32_t, error), count};
+    for (uint32_t i = 0; side->partners && i < count; i++) {
+        side->partners[i] = ULNA_NONE;
+    }
+    return side->names && side->partners;
+}
+
+/* "" for an entry that is out of the running. */
+static const char *open_name(const ulna_match_side *side, uint32_t i) {
+    return side->names[i] && side->partners[i] == ULNA_NONE ? side->names[i] : "";
+}
+
+static int by_name(const void *side, uint32_t a, uint32_t b) {
+    return strcmp(open_name(side, a), open_name(side, b));
+}
+
+bool ulna_match_exactly(const ulna_match_side *a, const ulna_match_side *b, ulna_arena *scratch,
+                        ulna_error *error) {
+    uint32_t *a_order = ULNA_NEW(scratch, a->count, uint32_t, error);
+    uint32_t *b_order = ULNA_NEW(scratch, b->count, uint32_t, error);
+    if (!a_order || !b_order) {
+        return false;
+    }
+    ulna_sort_indices(a_order, a->count, by_name, a);
+    ulna_sort_indices(b_order, b->count, by_name, b);
+    for (uint32_t i = 0, j = 0; i < a->count && j < b->count;) {
+        const char *name = open_name(a, a_order[i]);
+        const int order = *name ? strcmp(name, open_name(b, b_order[j])) : -1;
+        if (order == 0) {
+            a->partners[a_order[i]] = b_order[j];
+            b->partners[b_order[j]] = a_order[i];
+        }
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return true;
+}
+
+static void take_off_prefixes(const ulna_match_side *side) {
+    for (uint32_t i = 0; i < side->count; i++) {
+        side->names[i] = ulna_name_stem(open_name(side, i));
+    }
+}
+
+bool ulna_match_stems(const ulna_match_side *a, const ulna_match_side *b, ulna_arena *scratch,
+                      ulna_error *error) {
+    if (!ulna_match_exactly(a, b, scratch, error)) {
+        return false;
+    }
+    take_off_prefixes(a);
+    take_off_prefixes(b);
+    return ulna_match_exactly(a, b, scratch, error);
+}
+
+bool ulna_name_fits(const char *name, const char *pattern) {
+    return strcmp(name, pattern) == 0 || fnmatch(pattern, name, 0) == 0;
+}
+
+ulna_result ulna_fail_unknown(const char *kind, const ulna_suggestion *suggestion,
+                              ulna_error *error) {
+    if (!suggestion->nearest) {
+        return ULNA_FAIL(error, ULNA_ERROR_NOT_FOUND, "there is no %s \"%.160s\", nor any other",
+                         kind, suggestion->typed);
+    }
+    return ULNA_FAIL(error, ULNA_ERROR_NOT_FOUND,
+                     "there is no %s \"%.160s\"; did you mean \"%.160s\"?", kind, suggestion->typed,
+                     suggestion->nearest);
+}

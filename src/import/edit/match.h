@@ -1,0 +1,37 @@
+/* Finding things by name. */
+#ifndef ULNA_MATCH_H
+#define ULNA_MATCH_H
+
+#include "import/model/model.h"
+#include "ulna/suggest.h"
+
+/* One list of names. An entry whose name is NULL or "" never pairs. */
+typedef struct ulna_match_side {
+    const char **names;
+    uint32_t *partners; /* Into the other list, or ULNA_NONE. */
+    uint32_t count;
+} ulna_match_side;
+
+/* A list without names or partners. False without memory. */
+bool ulna_match_side_create(ulna_match_side *side, uint32_t count, ulna_arena *arena,
+                            ulna_error *error);
+
+/*
+ * Pairs entries that have one name and no partner yet, in O(n log n). Where a name repeats, the
+ * first takes the first, and so on. False without memory.
+ */
+bool ulna_match_exactly(const ulna_match_side *a, const ulna_match_side *b, ulna_arena *scratch,
+                        ulna_error *error);
+
+/* That, and then the same without rigs' prefixes, which it takes off the names. */
+bool ulna_match_stems(const ulna_match_side *a, const ulna_match_side *b, ulna_arena *scratch,
+                      ulna_error *error);
+
+/* Whether a name is the pattern itself, or fits it as in a shell. */
+bool ulna_name_fits(const char *name, const char *pattern);
+
+/* Fails with `there is no KIND "typed"`, and the nearest name if there is one. */
+ulna_result ulna_fail_unknown(const char *kind, const ulna_suggestion *suggestion,
+                              ulna_error *error);
+
+#endif

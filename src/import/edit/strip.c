@@ -1,0 +1,123 @@
+/* Dropping nodes that move nothing. Every ancestor of what stays, stays, so no pose changes. */
+#include "import/edit/editor.h"
+#include "import/edit/match.h"
+#include "runtime/clip/format.h"
+#include "runtime/skeleton/names.h"
+#include "ulna/edit.h"
+
+static ulna_result mark_kept(const ulna_model *model, const char *pattern, bool *stays,
+                             ulna_error *error) {
+    bool found = false;
+    ulna_suggestion suggestion = {.typed = pattern};
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const char *name = model->nodes[i].name ? model->nodes[i].name : "";
+        if (ulna_name_fits(name, pattern) || ulna_name_fits(ulna_name_stem(name), pattern)) {
+            stays[i] = found = true;
+        } else if (!found) {
+            ulna_suggest(&suggestion, ulna_name_stem(name));
+        }
+    }
+    return found ? ULNA_OK : ulna_fail_unknown("node to keep called", &suggestion, error);
+}
+
+static void mark_weighted(const ulna_model_mesh *mesh, const ulna_model_skin *skin, bool *stays) {
+    for (size_t i = 0; i < (size_t)mesh->vertex_count * mesh->influence_count; i++) {
+        stays[skin->nodes[mesh->slots[i]]] |= mesh->weights[i] > 0;
+    }
+}
+
+/* Returns whether any node holds a mesh. */
+static bool mark_needed(const ulna_model *model, bool *stays) {
+    bool has_mesh = false;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const ulna_model_node *node = &model->nodes[i];
+        has_mesh |= node->mesh != ULNA_NONE;
+        stays[i] |= node->mesh != ULNA_NONE || node->attachments.light != ULNA_NONE ||
+                    node->attachments.camera != ULNA_NONE;
+        if (node->mesh != ULNA_NONE && node->skin != ULNA_NONE) {
+            mark_weighted(&model->meshes[node->mesh], &model->skins[node->skin], stays);
+        }
+    }
+    for (uint32_t i = model->node_count; i-- > 0;) {
+        if (stays[i] && model->nodes[i].parent != ULNA_NONE) {
+            stays[model->nodes[i].parent] = true;
+        }
+    }
+    return has_mesh;
+}
+
+static void compact_nodes(ulna_model *model, const bool *stays, uint32_t *places) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        places[i] = stays[i] ? count++ : ULNA_NONE;
+        if (stays[i]) {
+            ulna_model_node node = model->nodes[i];
+            node.parent = node.parent == ULNA_NONE ? ULNA_NONE : places[node.parent];
+            model->nodes[places[i]] = node;
+        }
+    }
+    model->node_count = count;
+}
+
+/* A slot whose node has gone had no weight, so any node will do for it. */
+static ulna_result renumber_skin(ulna_model *model, ulna_model_skin *skin, const uint32_t *places,
+                                 ulna_error *error) {
+    uint32_t *nodes = ULNA_NEW(model->arena, skin->slot_count, uint32_t, error);
+    for (uint32_t slot = 0; nodes && slot < skin->slot_count; slot++) {
+        const uint32_t place = places[skin->nodes[slot]];
+        nodes[slot] = place == ULNA_NONE ? 0 : place;
+    }
+    skin->nodes = nodes;
+    return nodes ? ULNA_OK : ulna_failure(error);
+}
+
+static ulna_result renumber_clip(ulna_model *model, ulna_model_clip *clip, const uint32_t *places,
+                                 ulna_arena *scratch, ulna_error *error) {
+    ulna_editor editor = ulna_editor_begin(model, clip, scratch, error);
+    for (uint32_t i = 0; i < clip->desc.channel_count; i++) {
+        ulna_channel_address address = ulna_channel_address_of(&clip->desc, i);
+        if (ulna_schema_targets_joints(address.schema)) {
+            address.object = places[address.object];
+        }
+        if (address.object != ULNA_NONE) {
+            ulna_editor_pass(&editor, address, i);
+        }
+    }
+    return ulna_editor_finish(&editor, clip);
+}
+
+static ulna_result strip(ulna_model *model, const char *const *keep, uint32_t keep_count,
+                         ulna_arena *scratch, ulna_error *error) {
+    bool *stays = ULNA_NEW(scratch, model->node_count, bool, error);
+    uint32_t *places = ULNA_NEW(scratch, model->node_count, uint32_t, error);
+    if (!stays || !places) {
+        return ulna_failure(error);
+    }
+    ulna_result result = ULNA_OK;
+    for (uint32_t i = 0; i < keep_count && !result; i++) {
+        result = mark_kept(model, keep[i], stays, error);
+    }
+    if (result) {
+        return result;
+    }
+    if (!mark_needed(model, stays)) {
+        return ulna_model_warn(model, error,
+                               "no node was stripped: without a mesh, nothing says which matter");
+    }
+    compact_nodes(model, stays, places);
+    for (uint32_t i = 0; i < model->skin_count && !result; i++) {
+        result = renumber_skin(model, &model->skins[i], places, error);
+    }
+    for (uint32_t i = 0; i < model->clip_count && !result; i++) {
+        result = renumber_clip(model, &model->clips[i], places, scratch, error);
+    }
+    return result;
+}
+
+ulna_result ulna_model_strip(ulna_model *model, const char *const *keep, uint32_t keep_count,
+                             ulna_error *error) {
+    ulna_arena scratch = {0};
+    const ulna_result result = strip(model, keep, keep_count, &scratch, error);
+    ulna_arena_release(&scratch);
+    return result;
+}

@@ -1,0 +1,106 @@
+/* The steps of an import, in order. */
+#include "import/model/budget.h"
+#include "import/model/text.h"
+#include "import/read/source.h"
+#include "import/settings/clips.h"
+#include "import/settings/keys.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* `tolerance` is in the asset's lengths, and the reader needs it in the file's. */
+static ulna_result read_converted(const ulna_settings *settings, const char *path,
+                                  const ulna_file_space *space, ulna_tolerance tolerance,
+                                  ulna_model **model, ulna_error *error) {
+    const float scale = space->conversion.scale > 0 ? space->conversion.scale : 1;
+    const ulna_read_options options = {
+        .tolerance = {tolerance.error / scale, tolerance.shell / scale},
+        .ignore_unit_scale = space->ignore_unit_scale,
+        .allowed_folders = settings->allowed_folders.items,
+        .allowed_folder_count = settings->allowed_folders.count};
+    ulna_result result = ulna_model_read(path, &options, model, error);
+    if (result) {
+        return result;
+    }
+    result = ulna_model_convert(*model, &space->conversion, error);
+    if (result) {
+        ulna_error_prefix(error, "%s: after scaling", path);
+    }
+    return result;
+}
+
+/* A clip file has no mesh to take defaults from, so its curves are baked to the model's. */
+static ulna_result settle_tolerance(const ulna_model *model, ulna_tolerance *tolerance,
+                                    ulna_error *error) {
+    ulna_arena scratch = {0};
+    ulna_budget budget;
+    const ulna_result result = ulna_budget_create(model, *tolerance, &scratch, &budget, error);
+    for (uint32_t i = 0; !result && i < model->node_count; i++) {
+        *tolerance = (ulna_tolerance){budget.error, fmaxf(tolerance->shell, budget.shells[i])};
+    }
+    ulna_arena_release(&scratch);
+    return result;
+}
+
+static ulna_result join_clip_files(const ulna_settings *settings, ulna_model *model,
+                                   ulna_error *error) {
+    ulna_tolerance tolerance = settings->build.tolerance;
+    ulna_result result = settings->clip_file_count ? settle_tolerance(model, &tolerance, error) : ULNA_OK;
+    for (uint32_t i = 0; i < settings->clip_file_count && !result; i++) {
+        const ulna_clip_file *file = &settings->clip_files[i];
+        ulna_model *source = NULL;
+        result = read_converted(settings, file->path,
+                                file->has_own_space ? &file->space : &settings->space, tolerance,
+                                &source, error);
+        result = result ? result : ulna_name_clips(source, file->path, true, model, error);
+        result = result ? result : ulna_model_join(model, source, file->path, error);
+        ulna_model_destroy(source);
+    }
+    return result;
+}
+
+static ulna_result edit_and_build(const ulna_settings *settings, ulna_import *import,
+                                  ulna_error *error) {
+    ulna_model *model = import->model;
+    ulna_result result = ulna_arrange_clips(model, settings, error);
+    if (!result && settings->strip) {
+        result = ulna_model_strip(model, settings->keep.items, settings->keep.count, error);
+    }
+    if (!result && settings->file) {
+        result = ulna_source_note_file(&(ulna_source){.model = model, .error = error}, settings->file);
+    }
+    /* Names and warnings now hold text from paths and flags, and again after building. */
+    result = result ? result : ulna_model_make_text_valid(model, error);
+    result = result ? result
+                    : ulna_model_build(model, &settings->build, &import->asset, &import->report, error);
+    result = result ? result : ulna_model_make_text_valid(model, error);
+    if (result) {
+        ulna_error_prefix(error, "%s", settings->model);
+    }
+    return result;
+}
+
+ulna_result ulna_import_run(const ulna_settings *settings, ulna_import *import, ulna_error *error) {
+    *import = (ulna_import){0};
+    ulna_error cause = {0};
+    /* Among clips from several files, a take's stock name tells nothing apart. */
+    const bool among_others = settings->clip_file_count > 0 || settings->build.without_meshes;
+    ulna_result result = ulna_settings_check(settings, &cause);
+    result = result ? result
+                    : read_converted(settings, settings->model, &settings->space,
+                                     settings->build.tolerance, &import->model, &cause);
+    result = result ? result : ulna_name_clips(import->model, settings->model, among_others, NULL, &cause);
+    result = result ? result : join_clip_files(settings, import->model, &cause);
+    result = result ? result : edit_and_build(settings, import, &cause);
+    if (result) {
+        ulna_import_release(import);
+        ulna_error_set(error, result, "%s", cause.message);
+    }
+    return result;
+}
+
+void ulna_import_release(ulna_import *import) {
+    free(import->asset.data);
+    ulna_model_destroy(import->model);
+    *import = (ulna_import){0};
+}

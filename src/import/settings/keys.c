@@ -1,0 +1,312 @@
+#include "import/settings/keys.h"
+
+#include "import/base/number.h"
+#include "import/edit/axes.h"
+#include "import/edit/match.h"
+#include "import/model/event_json.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#define MAX_THREADS 1024
+
+static ulna_result refuse(const ulna_key_context *context, const char *wanted, json_t *value) {
+    const char *text = json_is_string(value) ? json_string_value(value)
+                                             : ulna_json_text(value, context->arena, NULL);
+    const char *quote = json_is_string(value) ? "\"" : "";
+    return ULNA_FAIL(context->error, ULNA_ERROR_ARGUMENT, "it takes %s, not %s%.60s%s", wanted,
+                     quote, text ? text : "that", quote);
+}
+
+static ulna_result read_switch(const ulna_key_context *context, json_t *value, void *field) {
+    *(bool *)field = json_is_true(value);
+    return json_is_boolean(value) ? ULNA_OK : refuse(context, "true or false", value);
+}
+
+static ulna_result read_opposite(const ulna_key_context *context, json_t *value, void *field) {
+    const ulna_result result = read_switch(context, value, field);
+    *(bool *)field = json_is_false(value);
+    return result;
+}
+
+/* Metres, or a negative number if the value is no length. */
+static double parse_length(json_t *value) {
+    static const struct {
+        const char *name;
+        double metres;
+    } units[] = {{"um", 1e-6}, {"mm", 1e-3}, {"cm", 1e-2}, {"m", 1}, {"in", 0.0254}};
+    const char *text = json_is_string(value) ? json_string_value(value) : "";
+    double number;
+    const char *unit = ulna_parse_number(text, strchr(text, '\0'), &number);
+    for (size_t i = 0; unit && i < sizeof units / sizeof *units; i++) {
+        if (strcasecmp(unit + strspn(unit, " "), units[i].name) == 0 && number <= FLT_MAX) {
+            return number * units[i].metres;
+        }
+    }
+    return -1;
+}
+
+static ulna_result read_error(const ulna_key_context *context, json_t *value, void *field) {
+    const double metres = parse_length(value);
+    if (metres < FLT_MIN) {
+        return refuse(context, "a length above zero with its unit, such as 0.1mm", value);
+    }
+    *(float *)field = (float)metres;
+    return ULNA_OK;
+}
+
+/* In a tolerance 0 means the default, so a shell of no length becomes a nanometre. */
+static ulna_result read_shell(const ulna_key_context *context, json_t *value, void *field) {
+    const double metres = parse_length(value);
+    *(float *)field = (float)fmax(metres, 1e-9);
+    return metres >= 0 ? ULNA_OK : refuse(context, "a length with its unit, such as 3cm", value);
+}
+
+static ulna_result read_rate(const ulna_key_context *context, json_t *value, void *field) {
+    const double number = json_number_value(value);
+    *(double *)field = number;
+    return number >= 1e-9 && number <= 1e9 ? ULNA_OK
+                                           : refuse(context, "a number from 1e-9 to 1e9", value);
+}
+
+static ulna_result read_scale(const ulna_key_context *context, json_t *value, void *field) {
+    double number;
+    const ulna_result result = read_rate(context, value, &number);
+    *(float *)field = result ? 0 : (float)number;
+    return result;
+}
+
+static ulna_result read_threads(const ulna_key_context *context, json_t *value, void *field) {
+    const double number = json_number_value(value);
+    if (number < 1 || number > MAX_THREADS || number != floor(number)) {
+        return refuse(context, "a whole number from 1 to 1024", value);
+    }
+    *(uint32_t *)field = (uint32_t)number;
+    return ULNA_OK;
+}
+
+static ulna_result read_axis(const ulna_key_context *context, json_t *value, void *field) {
+    const char *text = json_is_string(value) ? json_string_value(value) : "";
+    const bool negative = *text == '-';
+    text += negative || *text == '+';
+    const int axis = tolower((unsigned char)*text) - 'x';
+    if (axis < 0 || axis > 2 || text[1]) {
+        return refuse(context, "x, -x, y, -y, z or -z", value);
+    }
+    *(ulna_axis *)field = (ulna_axis)(ULNA_POSITIVE_X + 2 * axis + negative);
+    return ULNA_OK;
+}
+
+static ulna_result read_after(const ulna_key_context *context, const char *before,
+                              json_t *value, const char **text) {
+    if (json_string_length(value) == 0) {
+        return refuse(context, "a name", value);
+    }
+    *text = ulna_arena_format(context->arena, context->error, "%s%s", before, json_string_value(value));
+    return *text ? ULNA_OK : ulna_failure(context->error);
+}
+
+static ulna_result read_name(const ulna_key_context *context, json_t *value, void *field) {
+    return read_after(context, "", value, field);
+}
+
+static ulna_result read_path(const ulna_key_context *context, json_t *value, void *field) {
+    const bool is_absolute = json_is_string(value) && json_string_value(value)[0] == '/';
+    return read_after(context, is_absolute ? "" : context->folder, value, field);
+}
+
+/* Returns the items, or NULL after a failure. */
+static void *read_list(const ulna_key_context *context, json_t *list, ulna_key_reader *read,
+                       size_t size, uint32_t *count) {
+    *count = 0;
+    if (!json_is_array(list)) {
+        refuse(context, "a list in square brackets", list);
+        return NULL;
+    }
+    char *items = ulna_arena_allocate(context->arena, json_array_size(list), size, context->error);
+    for (; items && *count < json_array_size(list); ++*count) {
+        if (read(context, json_array_get(list, *count), items + *count * size)) {
+            ulna_error_prefix(context->error, "entry %u", *count + 1);
+            *count = 0;
+            return NULL;
+        }
+    }
+    return items;
+}
+
+static ulna_result read_names(const ulna_key_context *context, json_t *value, void *field) {
+    ulna_text_list *list = field;
+    list->items = read_list(context, value, read_name, sizeof *list->items, &list->count);
+    return list->items ? ULNA_OK : ulna_failure(context->error);
+}
+
+static ulna_result read_paths(const ulna_key_context *context, json_t *value, void *field) {
+    ulna_text_list *list = field;
+    list->items = read_list(context, value, read_path, sizeof *list->items, &list->count);
+    return list->items ? ULNA_OK : ulna_failure(context->error);
+}
+
+#define KEY(name_, reader, type, field) .name = (name_), .read = (reader), .offset = offsetof(type, field)
+
+#define SPACE_KEYS(type)                                                                           \
+    {KEY("scale", read_scale, type, space.conversion.scale), "scale", ULNA_FLAG_NUMBER},           \
+        {KEY("up", read_axis, type, space.conversion.up), .flag = "up"},                           \
+        {KEY("forward", read_axis, type, space.conversion.forward), .flag = "forward"},            \
+        {KEY("unit_scale", read_opposite, type, space.ignore_unit_scale), .flag = "no-unit-scale"}
+
+static ulna_result read_clip_file(const ulna_key_context *context, json_t *value, void *field) {
+    static const ulna_key keys[] = {
+        {KEY("path", read_path, ulna_clip_file, path)}, SPACE_KEYS(ulna_clip_file), {0}};
+    ulna_clip_file *file = field;
+    file->from_file = true;
+    if (!json_is_object(value)) {
+        return read_path(context, value, &file->path);
+    }
+    file->has_own_space = json_object_size(value) > 1;
+    ulna_result result = ulna_keys_read(context, keys, value, file);
+    if (!result && !file->path) {
+        result = ULNA_FAIL(context->error, ULNA_ERROR_ARGUMENT, "it needs a \"path\"");
+    }
+    ulna_quat turn;
+    return result ? result : ulna_conversion_turn(&file->space.conversion, &turn, context->error);
+}
+
+static ulna_result read_clip_files(const ulna_key_context *context, json_t *value, void *field) {
+    ulna_settings *settings = field;
+    settings->clip_files = read_list(context, value, read_clip_file, sizeof(ulna_clip_file),
+                                     &settings->clip_file_count);
+    return settings->clip_files ? ULNA_OK : ulna_failure(context->error);
+}
+
+static ulna_result read_frames(const ulna_key_context *context, json_t *value, void *field) {
+    ulna_clip_settings *clip = field;
+    json_t *first = json_array_get(value, 0);
+    json_t *last = json_array_get(value, 1);
+    clip->is_cut = true;
+    clip->frames[0] = json_number_value(first);
+    clip->frames[1] = json_number_value(last);
+    return json_array_size(value) == 2 && json_is_number(first) && json_is_number(last) &&
+                   clip->frames[0] <= clip->frames[1]
+               ? ULNA_OK
+               : refuse(context, "the first frame and the last, such as [10, 42]", value);
+}
+
+/* For keys that are only checked here, and read elsewhere or not at all. */
+static ulna_result pass_over(const ulna_key_context *context, json_t *value, void *field) {
+    (void)context, (void)value, (void)field;
+    return ULNA_OK;
+}
+
+static ulna_result check_moments(const ulna_key_context *context, json_t *list,
+                                 const ulna_key *keys) {
+    ulna_result result = ULNA_OK;
+    for (size_t i = 0; i < json_array_size(list) && !result; i++) {
+        result = ulna_keys_read(context, keys, json_array_get(list, i), &result);
+    }
+    return result;
+}
+
+static const ulna_key event_keys[] = {{.name = "payload", .read = pass_over},
+                                      {.name = "time", .read = pass_over},
+                                      {.name = "name", .read = pass_over},
+                                      {0}};
+
+static ulna_result read_events(const ulna_key_context *context, json_t *value, void *field) {
+    ulna_clip_settings *clip = field;
+    const ulna_result result = check_moments(context, value, event_keys);
+    return result ? result
+                  : ulna_events_from_json(value, context->arena, &clip->events, &clip->event_count,
+                                          context->error);
+}
+
+static ulna_result read_markers(const ulna_key_context *context, json_t *value, void *field) {
+    ulna_clip_settings *clip = field;
+    const ulna_key *without_payload = event_keys + 1;
+    const ulna_result result = check_moments(context, value, without_payload);
+    return result ? result
+                  : ulna_markers_from_json(value, context->arena, &clip->markers,
+                                           &clip->marker_count, context->error);
+}
+
+static ulna_result read_clip(const ulna_key_context *context, json_t *value, void *field) {
+    static const ulna_key keys[] = {{KEY("name", read_name, ulna_clip_settings, name)},
+                                    {KEY("from", read_name, ulna_clip_settings, from)},
+                                    {.name = "frames", .read = read_frames},
+                                    {.name = "events", .read = read_events},
+                                    {.name = "markers", .read = read_markers},
+                                    {0}};
+    const ulna_result result = ulna_keys_read(context, keys, value, field);
+    if (!result && !((ulna_clip_settings *)field)->name) {
+        return ULNA_FAIL(context->error, ULNA_ERROR_ARGUMENT, "it needs a \"name\"");
+    }
+    return result;
+}
+
+static ulna_result read_clips(const ulna_key_context *context, json_t *value, void *field) {
+    ulna_settings *settings = field;
+    settings->clips =
+        read_list(context, value, read_clip, sizeof(ulna_clip_settings), &settings->clip_count);
+    return settings->clips ? ULNA_OK : ulna_failure(context->error);
+}
+
+const ulna_key ulna_settings_keys[] = {
+    {KEY("error", read_error, ulna_settings, build.tolerance.error), .flag = "error"},
+    {KEY("shell", read_shell, ulna_settings, build.tolerance.shell), .flag = "shell"},
+    {KEY("lossless", read_switch, ulna_settings, build.lossless), .flag = "lossless"},
+    {KEY("clips_only", read_switch, ulna_settings, build.without_meshes), .flag = "clips-only"},
+    {KEY("meshes_only", read_switch, ulna_settings, build.without_clips), .flag = "meshes-only"},
+    {KEY("threads", read_threads, ulna_settings, build.threads), "threads", ULNA_FLAG_NUMBER},
+    {KEY("strip", read_switch, ulna_settings, strip), .flag = "strip"},
+    {KEY("keep", read_names, ulna_settings, keep), "keep", ULNA_FLAG_LIST},
+    {KEY("pick", read_names, ulna_settings, pick), "clip", ULNA_FLAG_LIST},
+    {KEY("allow_folders", read_paths, ulna_settings, allowed_folders), "allow-folder", ULNA_FLAG_LIST},
+    {KEY("frame_rate", read_rate, ulna_settings, frame_rate), "frame-rate", ULNA_FLAG_NUMBER},
+    SPACE_KEYS(ulna_settings),
+    {.name = "clip_files", .read = read_clip_files},
+    {.name = "clips", .read = read_clips},
+    {.name = "comment", .read = pass_over},
+    {0},
+};
+
+static ulna_result read_member(const ulna_key_context *context, const ulna_key *keys,
+                               const char *name, json_t *value, void *fields) {
+    ulna_suggestion suggestion = {.typed = name};
+    const ulna_key *key = keys;
+    while (key->name && strcmp(key->name, name) != 0) {
+        key++;
+    }
+    if (!key->name) {
+        for (key = keys; key->name; key++) {
+            ulna_suggest(&suggestion, key->name);
+        }
+        return ulna_fail_unknown("setting", &suggestion, context->error);
+    }
+    const ulna_result result = key->read(context, value, (char *)fields + key->offset);
+    if (result) {
+        ulna_error_prefix(context->error, "\"%s\"", name);
+    }
+    return result;
+}
+
+ulna_result ulna_keys_read(const ulna_key_context *context, const ulna_key *keys,
+                           json_t *object, void *fields) {
+    if (!json_is_object(object)) {
+        return refuse(context, "an object in braces", object);
+    }
+    ulna_result result = ULNA_OK;
+    for (void *at = json_object_iter(object); at && !result; at = json_object_iter_next(object, at)) {
+        result = read_member(context, keys, json_object_iter_key(at), json_object_iter_value(at), fields);
+    }
+    return result;
+}
+
+ulna_result ulna_settings_check(const ulna_settings *settings, ulna_error *error) {
+    if (settings->build.without_clips && settings->build.without_meshes) {
+        return ULNA_FAIL(error, ULNA_ERROR_ARGUMENT, "choose clips only or meshes only, not both");
+    }
+    ulna_quat turn;
+    return ulna_conversion_turn(&settings->space.conversion, &turn, error);
+}

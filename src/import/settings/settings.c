@@ -1,0 +1,97 @@
+/* Making settings, and loading their file. */
+#include "import/base/file.h"
+#include "import/settings/keys.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct owned_settings {
+    ulna_settings settings;
+    ulna_arena arena;
+} owned_settings;
+
+ulna_settings *ulna_settings_create(const char *model) {
+    owned_settings *owned = calloc(1, sizeof *owned);
+    const char *copy = owned ? ulna_arena_format(&owned->arena, NULL, "%s", model) : NULL;
+    if (!copy) {
+        free(owned);
+        return NULL;
+    }
+    owned->settings = (ulna_settings){.model = copy, .arena = &owned->arena};
+    return &owned->settings;
+}
+
+void ulna_settings_destroy(ulna_settings *settings) {
+    if (settings) {
+        ulna_arena_release(settings->arena);
+        free(settings);
+    }
+}
+
+static ulna_result parse(ulna_settings *settings, const char *text, size_t size, ulna_error *error) {
+    const char *slash = strrchr(settings->file, '/');
+    const size_t folder_length = slash ? (size_t)(slash - settings->file) + 1 : 0;
+    const ulna_key_context context = {
+        settings->arena, ulna_arena_text(settings->arena, settings->file, folder_length, error), error};
+    if (!context.folder) {
+        return ulna_failure(error);
+    }
+    if (size >= 2 && (!text[0] || !text[1] || (unsigned char)text[0] >= 0xFE)) {
+        return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "this is not UTF-8 text; save it as UTF-8");
+    }
+    const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    json_error_t fault;
+    json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault);
+    if (!root) {
+        return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "line %d, column %d: not valid JSON: %s",
+                         fault.line, fault.column, fault.text);
+    }
+    const ulna_result result = ulna_keys_read(&context, ulna_settings_keys, root, settings);
+    json_decref(root);
+    return result ? result : ulna_settings_check(settings, error);
+}
+
+ulna_result ulna_settings_load(ulna_settings *settings, const char *path, ulna_error *error) {
+    const char *file = ulna_arena_format(settings->arena, error, "%s%s", path ? path : settings->model,
+                                         path ? "" : ULNA_SETTINGS_SUFFIX);
+    if (!file) {
+        return ulna_failure(error);
+    }
+    char resolved[ULNA_PATH_SIZE];
+    const unsigned char *text;
+    size_t size;
+    ulna_error cause = {0};
+    ulna_result result = ulna_file_load(ulna_path_resolve(file, resolved) ? resolved : file,
+                                        settings->arena, &text, &size, &cause);
+    if (result == ULNA_ERROR_NOT_FOUND && !path) {
+        return ULNA_OK;
+    }
+    settings->file = file;
+    result = result ? result : parse(settings, (const char *)text, size, &cause);
+    if (result) {
+        ulna_error_set(error, result, "%s", cause.message);
+        ulna_error_prefix(error, "%s", file);
+    }
+    return result;
+}
+
+ulna_result ulna_settings_add_clip_file(ulna_settings *settings, const char *path,
+                                        ulna_error *error) {
+    const uint32_t count = settings->clip_file_count;
+    for (uint32_t i = 0; i < count && settings->clip_files[i].from_file; i++) {
+        if (ulna_check_not_input(path, &settings->clip_files[i].path, 1, NULL)) {
+            return ULNA_OK;
+        }
+    }
+    ulna_clip_file *files = ULNA_NEW(settings->arena, count + 1, ulna_clip_file, error);
+    const char *copy = ulna_arena_format(settings->arena, error, "%s", path);
+    if (!files || !copy) {
+        return ulna_failure(error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        files[i] = settings->clip_files[i];
+    }
+    files[settings->clip_file_count++].path = copy;
+    settings->clip_files = files;
+    return ULNA_OK;
+}
