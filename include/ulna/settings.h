@@ -55,8 +55,9 @@ typedef struct ulna_settings {
 
     ulna_clip_settings *clips;
     uint32_t clip_count;
-    double frame_rate;   /**< What frame numbers mean. Default: each clip's own rate. */
-    ulna_text_list pick; /**< Names or shell patterns of the finished clips to keep. Default: all. */
+    double frame_rate; /**< What frame numbers mean. Default: each clip's own rate. */
+    ulna_text_list
+        pick; /**< Names or shell patterns of the finished clips to keep. Default: all. */
 
     bool strip;
     ulna_text_list keep; /**< As for ulna_model_strip. */

@@ -29,8 +29,8 @@ typedef struct option_table {
     int count;
 } option_table;
 
-__attribute__((format(printf, 2, 0)))
-static void say(const char *label, const char *format, va_list values) {
+__attribute__((format(printf, 2, 0))) static void say(const char *label, const char *format,
+                                                      va_list values) {
     fprintf(stderr, "ulna: %s", label);
     vfprintf(stderr, format, values);
     fputc('\n', stderr);

@@ -60,7 +60,8 @@ const cli_command cli_export = {
     .name = "export",
     .synopsis = "ASSET -o OUT.glb",
     .summary = "Write an asset as binary glTF, for any viewer",
-    .details = "Clips are written as they play, after compression. ASSET may also be a model file.\n",
+    .details =
+        "Clips are written as they play, after compression. ASSET may also be a model file.\n",
     .options = options,
     .min_operands = 1,
     .max_operands = 1,

@@ -7,10 +7,12 @@
 
 static const cli_option options[] = {
     {"output", "OUT.ulna", "The asset to write", 'o', true},
-    {.name = "error", .value = "LEN",
+    {.name = "error",
+     .value = "LEN",
      .help = "How far a joint or its shell may stray, such as 0.1mm\n"
              "(default: 1/20,000 of the model's size)"},
-    {.name = "shell", .value = "LEN",
+    {.name = "shell",
+     .value = "LEN",
      .help = "How far from each joint points are held to the error\n"
              "(default: its farthest vertex, or 1/20 of the size)"},
     {.name = "lossless", .help = "Keep every key exact"},
@@ -19,17 +21,23 @@ static const cli_option options[] = {
     {.name = "strip", .help = "Drop nodes that move no vertex, light or camera"},
     {.name = "keep", .value = "NAME", .help = "Spare these nodes from --strip (+, *)"},
     {.name = "scale", .value = "FACTOR", .help = "Multiply every length"},
-    {.name = "up", .value = "AXIS", .help = "The model's axis to turn to +Y: x, -x, y, -y, z or -z"},
+    {.name = "up",
+     .value = "AXIS",
+     .help = "The model's axis to turn to +Y: x, -x, y, -y, z or -z"},
     {.name = "forward", .value = "AXIS", .help = "The model's axis to turn to +Z"},
     {.name = "no-unit-scale", .help = "Take the file's numbers as metres, whatever its unit"},
     {.name = "clip", .value = "NAME", .help = "Keep only these clips (+, *)"},
     {.name = "rename", .value = "OLD=NEW", .help = "Rename a clip (+)"},
-    {.name = "cut", .value = "NAME=RANGE",
-     .help = "Make a clip of the frames FIRST:LAST, or of\nTAKE@FIRST:LAST if there are several takes (+)"},
+    {.name = "cut",
+     .value = "NAME=RANGE",
+     .help = "Make a clip of the frames FIRST:LAST, or of\nTAKE@FIRST:LAST if there are several "
+             "takes (+)"},
     {.name = "frame-rate", .value = "FPS", .help = "What frames mean (default: the take's rate)"},
     {.name = "allow-folder", .value = "DIR", .help = "Let the model refer to files there (+)"},
     {.name = "threads", .value = "N", .help = "Default: one for each processor"},
-    {.name = "settings", .value = "FILE", .help = "Default: MODEL" ULNA_SETTINGS_SUFFIX ", if it exists"},
+    {.name = "settings",
+     .value = "FILE",
+     .help = "Default: MODEL" ULNA_SETTINGS_SUFFIX ", if it exists"},
     {.name = "no-settings", .help = "Ignore that file"},
     {.name = "depfile", .value = "FILE", .help = "List the inputs there, for Make or Ninja"},
     {.name = "json", .help = "Print the report as JSON"},
@@ -38,7 +46,8 @@ static const cli_option options[] = {
 
 /* The flags that are the command's own. All others are settings. */
 static bool is_setting(const char *name) {
-    static const char *const own[] = {"output", "settings", "no-settings", "depfile", "json", "isa"};
+    static const char *const own[] = {"output",  "settings", "no-settings",
+                                      "depfile", "json",     "isa"};
     for (size_t i = 0; i < sizeof own / sizeof *own; i++) {
         if (strcmp(name, own[i]) == 0) {
             return false;
@@ -150,23 +159,23 @@ static int print_json_report(const cli_input *input) {
     json_t *clips = json_array();
     for (uint32_t i = 0; i < sum.clips; i++) {
         const ulna_clip *clip = ulna_asset_clip(input->asset, i);
-        clips = cli_append(
-            clips, json_pack("{ss sf sI sI sf}", "name", ulna_clip_name(clip), "duration",
-                             ulna_time_to_seconds(ulna_clip_duration(clip)), "source_bytes",
-                             (json_int_t)source_size(&model->clips[i]), "bytes",
-                             (json_int_t)ulna_clip_stored_size(clip), "max_error",
-                             (double)ulna_clip_max_error(clip)));
+        clips =
+            cli_append(clips, json_pack("{ss sf sI sI sf}", "name", ulna_clip_name(clip),
+                                        "duration", ulna_time_to_seconds(ulna_clip_duration(clip)),
+                                        "source_bytes", (json_int_t)source_size(&model->clips[i]),
+                                        "bytes", (json_int_t)ulna_clip_stored_size(clip),
+                                        "max_error", (double)ulna_clip_max_error(clip)));
     }
     json_t *warnings = json_array();
     for (uint32_t i = 0; i < model->warning_count; i++) {
         warnings = cli_append(warnings, json_string(model->warnings[i]));
     }
-    return cli_print_json(json_pack(
-        "{sI si si si si sf sf sf so so}", "bytes", (json_int_t)input->import.asset.size, "joints",
-        sum.joints, "meshes", sum.meshes, "vertices", sum.vertices, "triangles", sum.triangles,
-        "model_size", (double)input->import.report.model_size, "error_bound",
-        (double)input->import.report.error_bound, "max_error", (double)sum.max_error, "clips",
-        clips, "warnings", warnings));
+    return cli_print_json(
+        json_pack("{sI si si si si sf sf sf so so}", "bytes", (json_int_t)input->import.asset.size,
+                  "joints", sum.joints, "meshes", sum.meshes, "vertices", sum.vertices, "triangles",
+                  sum.triangles, "model_size", (double)input->import.report.model_size,
+                  "error_bound", (double)input->import.report.error_bound, "max_error",
+                  (double)sum.max_error, "clips", clips, "warnings", warnings));
 }
 
 static int save(const cli_arguments *arguments, const ulna_settings *settings,

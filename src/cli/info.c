@@ -46,12 +46,12 @@ static json_t *channels_json(const ulna_clip *clip) {
     for (uint32_t i = 0; i < ulna_clip_channel_count(clip); i++) {
         const ulna_channel_info *channel = &channels[i];
         const channel_words words = spell_channel(channel);
-        list = cli_append(
-            list, json_pack("{ss ss ss sI sI ss ss ss sI}", "target", words.target, "schema",
-                            words.schema, "property", words.property, "first",
-                            (json_int_t)channel->first, "count", (json_int_t)channel->array_size,
-                            "type", words.type, "interpolation", words.interpolation, "storage",
-                            words.storage, "keys", (json_int_t)channel->key_count));
+        list = cli_append(list, json_pack("{ss ss ss sI sI ss ss ss sI}", "target", words.target,
+                                          "schema", words.schema, "property", words.property,
+                                          "first", (json_int_t)channel->first, "count",
+                                          (json_int_t)channel->array_size, "type", words.type,
+                                          "interpolation", words.interpolation, "storage",
+                                          words.storage, "keys", (json_int_t)channel->key_count));
     }
     free(channels);
     return list;

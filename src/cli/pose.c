@@ -72,8 +72,9 @@ static int open_printer(const cli_arguments *arguments, player *play) {
     const char *path = cli_value(arguments, "mesh-from");
     const cli_input *meshes = path ? &play->meshes : cli_has(arguments, "mesh") ? &play->rig : NULL;
     const int status = path ? cli_open(path, &play->meshes) : EXIT_SUCCESS;
-    return status ? status
-                  : pose_printer_open(&play->printer, &play->rig, meshes, cli_has(arguments, "json"));
+    return status
+               ? status
+               : pose_printer_open(&play->printer, &play->rig, meshes, cli_has(arguments, "json"));
 }
 
 static void print_at(const player *play, double seconds) {
@@ -123,10 +124,11 @@ const cli_command cli_pose = {
     .name = "pose",
     .synopsis = "ASSET [--clip NAME | --clip-index N] [--time T]... [--fps F] [OPTION...]",
     .summary = "Print joints, properties and vertices at chosen times",
-    .details = "Positions are in model space, in metres. Without a clip it prints the default pose.\n"
-               "Each ASSET may also be a model file.\n\n"
-               "  ulna pose hero.ulna --clip Walk --fps 30 --json\n"
-               "  ulna pose rig.ulna --clips-from moves.ulna --clip Run --mesh-from armour.ulna\n",
+    .details =
+        "Positions are in model space, in metres. Without a clip it prints the default pose.\n"
+        "Each ASSET may also be a model file.\n\n"
+        "  ulna pose hero.ulna --clip Walk --fps 30 --json\n"
+        "  ulna pose rig.ulna --clips-from moves.ulna --clip Run --mesh-from armour.ulna\n",
     .options = options,
     .min_operands = 1,
     .max_operands = 1,

@@ -138,13 +138,14 @@ static void print_vertices(const pose_printer *printer, const ulna_pose *pose) {
     for (uint32_t i = 0; i < ulna_asset_mesh_count(printer->meshes); i++) {
         const ulna_mesh *mesh = ulna_asset_mesh(printer->meshes, i);
         const ulna_mesh_info info = ulna_mesh_describe(mesh);
-        ulna_mesh_skin(mesh, &(ulna_skinning){
-                                 .palette = printer->palette,
-                                 .morph_weights = ulna_mesh_morph_weights(mesh, printer->skeleton, pose),
-                                 .method = info.skinning,
-                                 .scratch = printer->scratch,
-                                 .positions = printer->positions,
-                             });
+        ulna_mesh_skin(mesh,
+                       &(ulna_skinning){
+                           .palette = printer->palette,
+                           .morph_weights = ulna_mesh_morph_weights(mesh, printer->skeleton, pose),
+                           .method = info.skinning,
+                           .scratch = printer->scratch,
+                           .positions = printer->positions,
+                       });
         for (size_t vertex = 0; vertex < info.vertex_count; vertex++) {
             const float *position = printer->positions + 3 * vertex;
             if (printer->json) {

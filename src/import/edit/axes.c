@@ -4,9 +4,9 @@
 
 bool ulna_axes_turn(ulna_axis up, ulna_axis forward, ulna_quat *turn) {
     static const ulna_vec3 directions[] = {
-        [ULNA_POSITIVE_X] = {1, 0, 0},  [ULNA_NEGATIVE_X] = {-1, 0, 0},
-        [ULNA_POSITIVE_Y] = {0, 1, 0},  [ULNA_NEGATIVE_Y] = {0, -1, 0},
-        [ULNA_POSITIVE_Z] = {0, 0, 1},  [ULNA_NEGATIVE_Z] = {0, 0, -1}};
+        [ULNA_POSITIVE_X] = {1, 0, 0}, [ULNA_NEGATIVE_X] = {-1, 0, 0},
+        [ULNA_POSITIVE_Y] = {0, 1, 0}, [ULNA_NEGATIVE_Y] = {0, -1, 0},
+        [ULNA_POSITIVE_Z] = {0, 0, 1}, [ULNA_NEGATIVE_Z] = {0, 0, -1}};
     const ulna_vec3 y = directions[up];
     const ulna_vec3 z = directions[forward];
     if (vec3_dot(y, z) != 0) {
@@ -29,8 +29,9 @@ ulna_result ulna_conversion_turn(const ulna_conversion *conversion, ulna_quat *t
                               : up == ULNA_NEGATIVE_Z ? ULNA_POSITIVE_Y
                                                       : ULNA_POSITIVE_Z;
     if (!ulna_axes_turn(up, conversion->forward ? conversion->forward : natural, turn)) {
-        return ULNA_FAIL(error, ULNA_ERROR_ARGUMENT,
-                         "up and forward lie on one axis; name two that differ (up is y unless set)");
+        return ULNA_FAIL(
+            error, ULNA_ERROR_ARGUMENT,
+            "up and forward lie on one axis; name two that differ (up is y unless set)");
     }
     return ULNA_OK;
 }

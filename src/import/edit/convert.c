@@ -13,10 +13,9 @@ typedef struct converter {
 static ulna_reframing node_reframing(const converter *convert, uint64_t node) {
     const bool is_root = convert->model->nodes[node].parent == ULNA_NONE;
     const float scale = convert->scale;
-    return (ulna_reframing){
-        .before = {.rotation = is_root ? convert->turn : ULNA_QUAT_IDENTITY,
-                   .scale = {scale, scale, scale}},
-        .after = {ULNA_QUAT_IDENTITY, 1 / scale}};
+    return (ulna_reframing){.before = {.rotation = is_root ? convert->turn : ULNA_QUAT_IDENTITY,
+                                       .scale = {scale, scale, scale}},
+                            .after = {ULNA_QUAT_IDENTITY, 1 / scale}};
 }
 
 static bool scale_points(const converter *convert, ulna_vec3 **points, uint32_t count) {

@@ -134,7 +134,8 @@ static void find_top(fitter *work, uint32_t *votes) {
                 target->schema == ULNA_SCHEMA_NODE ? work->tops[target->object] : ULNA_NONE;
             if (top != ULNA_NONE) {
                 votes[top]++;
-                work->top = work->top == ULNA_NONE || votes[top] > votes[work->top] ? top : work->top;
+                work->top =
+                    work->top == ULNA_NONE || votes[top] > votes[work->top] ? top : work->top;
             }
         }
     }
@@ -163,8 +164,10 @@ static float distance_under(const fitter *work, const ulna_transform *world) {
     float sum = 0;
     for (uint32_t i = 0; i < work->count; i++) {
         if (work->tops[i] == work->top) {
-            const ulna_vec3 from = matrix_apply_point(&matrix, matrix_column(&fit->from.rests[i], 3));
-            sum += vec3_length(vec3_sub(from, matrix_column(&fit->to.rests[fit->from.partners[i]], 3)));
+            const ulna_vec3 from =
+                matrix_apply_point(&matrix, matrix_column(&fit->from.rests[i], 3));
+            sum += vec3_length(
+                vec3_sub(from, matrix_column(&fit->to.rests[fit->from.partners[i]], 3)));
         }
     }
     return sum;

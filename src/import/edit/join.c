@@ -88,7 +88,8 @@ static ulna_result report_unused(const joiner *join) {
         }
     }
     const ulna_result result = warn_of(join, "animated joints that the model lacks", &joints);
-    return result ? result : warn_of(join, "animated morphs or objects that the model lacks", &others);
+    return result ? result
+                  : warn_of(join, "animated morphs or objects that the model lacks", &others);
 }
 
 static ulna_result report_fit(const joiner *join) {
@@ -144,7 +145,8 @@ static void adopt_moments(ulna_editor *editor) {
         events[i].payload = adopt(editor, events[i].payload, events[i].payload_size, 1);
     }
     for (uint32_t i = 0; markers && i < desc->marker_count; i++) {
-        markers[i] = (ulna_marker){desc->markers[i].time, adopt_text(editor, desc->markers[i].name)};
+        markers[i] =
+            (ulna_marker){desc->markers[i].time, adopt_text(editor, desc->markers[i].name)};
     }
     desc->name = adopt_text(editor, desc->name);
     desc->events = desc->event_count ? events : NULL;
@@ -209,10 +211,12 @@ static ulna_result pass_on_notes(const joiner *join) {
     const ulna_model *source = join->source;
     ulna_result result = ULNA_OK;
     for (uint32_t i = 0; i < source->warning_count && !result; i++) {
-        result = ulna_model_warn(join->model, join->error, "%s: %s", join->label, source->warnings[i]);
+        result =
+            ulna_model_warn(join->model, join->error, "%s: %s", join->label, source->warnings[i]);
     }
     for (uint32_t i = 0; i < source->file_count && !result; i++) {
-        result = ulna_source_note_file(&(ulna_source){.model = join->model, .error = join->error}, source->files[i]);
+        result = ulna_source_note_file(&(ulna_source){.model = join->model, .error = join->error},
+                                       source->files[i]);
     }
     return result;
 }

@@ -16,7 +16,8 @@ static bool list_morphs(ulna_morph_list *list, const ulna_model *model, ulna_are
         count += held_mesh(model, node)->morph_count;
     }
     list->holders = ULNA_NEW(arena, count, uint32_t, error);
-    if (!list->starts || !list->holders || !ulna_match_side_create(&list->side, count, arena, error)) {
+    if (!list->starts || !list->holders ||
+        !ulna_match_side_create(&list->side, count, arena, error)) {
         return false;
     }
     for (uint32_t node = 0; node < model->node_count; node++) {
@@ -61,7 +62,8 @@ static bool match_morphs(ulna_target_map *map, const ulna_fit *fit, ulna_arena *
     bool ok = list_morphs(&map->from, fit->from.model, arena, error) &&
               list_morphs(&map->to, fit->to.model, arena, error);
     for (uint32_t node = 0; ok && node < fit->from.model->node_count; node++) {
-        if (fit->from.partners[node] != ULNA_NONE && held_mesh(fit->from.model, node)->morph_count) {
+        if (fit->from.partners[node] != ULNA_NONE &&
+            held_mesh(fit->from.model, node)->morph_count) {
             ok = match_within(map, fit, node, arena, error);
         }
     }

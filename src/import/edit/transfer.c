@@ -56,9 +56,10 @@ static void survey_motion(const ulna_fit *fit, const ulna_clip_desc *clip, node_
             node_motion *motion = &motions[address.object];
             motion->channels[part] = i + 1;
             motion->driven = true;
-            motion->passes_motion_on |= fit->from.partners[address.object] == ULNA_NONE &&
-                                        leaves_rest(ulna_channel_sampler(clip, i),
-                                                    &fit->from.model->nodes[address.object].rest, part);
+            motion->passes_motion_on |=
+                fit->from.partners[address.object] == ULNA_NONE &&
+                leaves_rest(ulna_channel_sampler(clip, i),
+                            &fit->from.model->nodes[address.object].rest, part);
         }
     }
     for (uint32_t i = 0; i < fit->from.model->node_count; i++) {
@@ -66,7 +67,8 @@ static void survey_motion(const ulna_fit *fit, const ulna_clip_desc *clip, node_
         if (parent != ULNA_NONE) {
             motions[i].driven |= motions[parent].driven;
             motions[i].gap_moves = motions[parent].passes_motion_on;
-            motions[i].passes_motion_on |= motions[i].gap_moves && fit->from.partners[i] == ULNA_NONE;
+            motions[i].passes_motion_on |=
+                motions[i].gap_moves && fit->from.partners[i] == ULNA_NONE;
         }
     }
 }
@@ -97,7 +99,8 @@ static ulna_matrix change_of_parent(const ulna_fit *fit, uint32_t node) {
     bool same = true;
     for (int column = 0; column < 4; column++) {
         const ulna_vec3 axis = matrix_column(&to, column);
-        same &= vec3_length(vec3_sub(axis, matrix_column(&from, column))) <= 1e-6F * vec3_length(axis);
+        same &=
+            vec3_length(vec3_sub(axis, matrix_column(&from, column))) <= 1e-6F * vec3_length(axis);
     }
     return same ? ULNA_MATRIX_IDENTITY : relative_to(&to, &from);
 }
@@ -112,7 +115,8 @@ static bool find_reframing(const ulna_fit *fit, uint32_t node, ulna_reframing *r
 }
 
 static ulna_channel_address part_address(const ulna_fit *fit, uint32_t node, int part) {
-    return (ulna_channel_address){ULNA_SCHEMA_NODE, fit->from.partners[node], parts[part].property, 0};
+    return (ulna_channel_address){ULNA_SCHEMA_NODE, fit->from.partners[node], parts[part].property,
+                                  0};
 }
 
 /* Exporters drop a rotation's keys where it never changes, and leave its value as the rest. */
@@ -128,8 +132,9 @@ static void hold_rest_rotation(const ulna_fit *fit, uint32_t node, const ulna_re
     ulna_quat *value = ulna_editor_allocate(editor, 1, sizeof *value);
     if (value) {
         *value = held;
-        ulna_editor_add(editor, part_address(fit, node, 1),
-                        &(ulna_sampler){ULNA_FLOAT4, 1, ULNA_LINEAR, 1, &start, value, sizeof held});
+        ulna_editor_add(
+            editor, part_address(fit, node, 1),
+            &(ulna_sampler){ULNA_FLOAT4, 1, ULNA_LINEAR, 1, &start, value, sizeof held});
     }
 }
 
@@ -138,7 +143,8 @@ static void map_keys(const ulna_fit *fit, uint32_t node, const node_motion *moti
     for (int part = 0; part < PARTS; part++) {
         if (motion->channels[part]) {
             const ulna_key_map map = ulna_key_map_reframing(reframing, parts[part].property);
-            ulna_editor_map(editor, part_address(fit, node, part), motion->channels[part] - 1, &map);
+            ulna_editor_map(editor, part_address(fit, node, part), motion->channels[part] - 1,
+                            &map);
         } else if (parts[part].property == ULNA_NODE_ROTATION && fit->same_rig) {
             hold_rest_rotation(fit, node, reframing, editor);
         }
@@ -154,8 +160,8 @@ static void pose_source(const ulna_fit *fit, const ulna_clip_desc *clip, const n
         ulna_transform local = node->rest;
         for (int part = 0; part < PARTS; part++) {
             if (motions[i].channels[part]) {
-                ulna_sampler_evaluate(ulna_channel_sampler(clip, motions[i].channels[part] - 1), time,
-                                      parts[part].property == ULNA_NODE_ROTATION,
+                ulna_sampler_evaluate(ulna_channel_sampler(clip, motions[i].channels[part] - 1),
+                                      time, parts[part].property == ULNA_NODE_ROTATION,
                                       (char *)&local + parts[part].offset);
             }
         }

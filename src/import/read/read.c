@@ -11,6 +11,7 @@
 static const ulna_reader *const readers[] = {
     &ulna_gltf_reader,
     &ulna_fbx_reader,
+    &ulna_bvh_reader,
     NULL,
 };
 

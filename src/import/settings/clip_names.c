@@ -17,8 +17,8 @@ static bool spells(const char *text, size_t length, const char *word) {
 
 static bool is_stock_word(const char *text, size_t length) {
     static const char *const words[] = {
-        "action",    "anim",        "animation", "animstack", "armature",   "armatureaction",
-        "baselayer", "defaulttake", "layer",     "mixamocom", "scene",      "take",
+        "action",    "anim",        "animation", "animstack",   "armature", "armatureaction",
+        "baselayer", "defaulttake", "layer",     "mixamocom",   "scene",    "take",
         "unnamed",   "unrealtake",  "untitled",  "cinemadmain", "motion"};
     bool found = false;
     for (size_t i = 0; i < sizeof words / sizeof *words && !found; i++) {
@@ -47,8 +47,8 @@ static const char *file_title(const char *path, ulna_arena *arena, ulna_error *e
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');
-    const char *title =
-        ulna_arena_text(arena, name, dot && dot > name ? (size_t)(dot - name) : strlen(name), error);
+    const char *title = ulna_arena_text(
+        arena, name, dot && dot > name ? (size_t)(dot - name) : strlen(name), error);
     return title ? ulna_text_make_valid(arena, title, error) : NULL;
 }
 
@@ -78,12 +78,15 @@ static ulna_result resolve_clashes(ulna_model *model, const char *title, const u
         if (clashes[i] == ULNA_NONE || (!with_number && strcmp(taken, title) == 0)) {
             continue;
         }
-        const char *name =
-            with_number ? ulna_arena_format(model->arena, error, "%s_%u", taken, earlier->clip_count + i + 1)
-            : model->clip_count > 1 ? ulna_arena_format(model->arena, error, "%s_%s", title, taken)
-                                    : title;
+        const char *name = with_number ? ulna_arena_format(model->arena, error, "%s_%u", taken,
+                                                           earlier->clip_count + i + 1)
+                           : model->clip_count > 1
+                               ? ulna_arena_format(model->arena, error, "%s_%s", title, taken)
+                               : title;
         model->clips[i].desc.name = name;
-        result = name ? ulna_model_warn(model, error, "there is a clip \"%s\" already, so this one is \"%s\"", taken, name)
+        result = name ? ulna_model_warn(model, error,
+                                        "there is a clip \"%s\" already, so this one is \"%s\"",
+                                        taken, name)
                       : ulna_failure(error);
     }
     return result;
@@ -105,6 +108,7 @@ ulna_result ulna_name_clips(ulna_model *model, const char *path, bool stock_name
             return ulna_failure(error);
         }
     }
-    const ulna_result result = earlier ? resolve_clashes(model, title, earlier, false, error) : ULNA_OK;
+    const ulna_result result =
+        earlier ? resolve_clashes(model, title, earlier, false, error) : ULNA_OK;
     return result || !earlier ? result : resolve_clashes(model, title, earlier, true, error);
 }

@@ -78,7 +78,8 @@ static bool add_events(ulna_model *model, const ulna_clip_settings *wanted, ulna
         ulna_event *event = &events[i];
         *event = i < clip->event_count ? clip->events[i] : wanted->events[i - clip->event_count];
         if (event->payload) {
-            event->payload = ulna_arena_copy(model->arena, event->payload, event->payload_size, 1, error);
+            event->payload =
+                ulna_arena_copy(model->arena, event->payload, event->payload_size, 1, error);
             ok = event->payload != NULL;
         }
         ok = ok && settle_moment(model, clip, &event->time, &event->name, error);
@@ -131,7 +132,8 @@ static ulna_result make_clips(ulna_model *model, const ulna_settings *settings, 
         ULNA_NEW(model->arena, (size_t)model->clip_count + count, ulna_model_clip, error);
     ulna_result result = made && sources && clips ? ULNA_OK : ulna_failure(error);
     for (uint32_t i = 0; i < count && !result; i++) {
-        result = make_clip(model, &settings->clips[i], settings->frame_rate, &made[i], &sources[i], error);
+        result = make_clip(model, &settings->clips[i], settings->frame_rate, &made[i], &sources[i],
+                           error);
     }
     if (result) {
         return result;
@@ -171,7 +173,8 @@ static ulna_result check_names(const ulna_model *model, const ulna_settings *set
     return ULNA_OK;
 }
 
-static ulna_result pick_clips(ulna_model *model, const ulna_text_list *patterns, ulna_error *error) {
+static ulna_result pick_clips(ulna_model *model, const ulna_text_list *patterns,
+                              ulna_error *error) {
     bool *picked = ULNA_NEW(model->arena, model->clip_count, bool, error);
     if (!picked) {
         return ulna_failure(error);
@@ -198,7 +201,8 @@ static ulna_result pick_clips(ulna_model *model, const ulna_text_list *patterns,
     return ULNA_OK;
 }
 
-ulna_result ulna_arrange_clips(ulna_model *model, const ulna_settings *settings, ulna_error *error) {
+ulna_result ulna_arrange_clips(ulna_model *model, const ulna_settings *settings,
+                               ulna_error *error) {
     ulna_result result = make_clips(model, settings, error);
     if (!result && settings->pick.count) {
         result = pick_clips(model, &settings->pick, error);

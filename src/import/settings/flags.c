@@ -116,10 +116,10 @@ static ulna_result prepare(ulna_settings *settings, const ulna_flag *flag, ulna_
     build->lossless &= strcmp(flag->name, "error") != 0;
     build->without_clips &= strcmp(flag->name, "clips-only") != 0;
     build->without_meshes &= strcmp(flag->name, "meshes-only") != 0;
-    const ulna_result result = strcmp(flag->name, "cut") == 0 ? cut_clip(settings, flag->value, error)
-                               : strcmp(flag->name, "rename") == 0
-                                   ? rename_clip(settings, flag->value, error)
-                                   : check_known(flag->name, error);
+    const ulna_result result =
+        strcmp(flag->name, "cut") == 0      ? cut_clip(settings, flag->value, error)
+        : strcmp(flag->name, "rename") == 0 ? rename_clip(settings, flag->value, error)
+                                            : check_known(flag->name, error);
     if (result) {
         ulna_error_prefix(error, "--%s", flag->name);
     }

@@ -45,7 +45,8 @@ static ulna_result settle_tolerance(const ulna_model *model, ulna_tolerance *tol
 static ulna_result join_clip_files(const ulna_settings *settings, ulna_model *model,
                                    ulna_error *error) {
     ulna_tolerance tolerance = settings->build.tolerance;
-    ulna_result result = settings->clip_file_count ? settle_tolerance(model, &tolerance, error) : ULNA_OK;
+    ulna_result result =
+        settings->clip_file_count ? settle_tolerance(model, &tolerance, error) : ULNA_OK;
     for (uint32_t i = 0; i < settings->clip_file_count && !result; i++) {
         const ulna_clip_file *file = &settings->clip_files[i];
         ulna_model *source = NULL;
@@ -67,12 +68,14 @@ static ulna_result edit_and_build(const ulna_settings *settings, ulna_import *im
         result = ulna_model_strip(model, settings->keep.items, settings->keep.count, error);
     }
     if (!result && settings->file) {
-        result = ulna_source_note_file(&(ulna_source){.model = model, .error = error}, settings->file);
+        result =
+            ulna_source_note_file(&(ulna_source){.model = model, .error = error}, settings->file);
     }
     /* Names and warnings now hold text from paths and flags, and again after building. */
     result = result ? result : ulna_model_make_text_valid(model, error);
-    result = result ? result
-                    : ulna_model_build(model, &settings->build, &import->asset, &import->report, error);
+    result =
+        result ? result
+               : ulna_model_build(model, &settings->build, &import->asset, &import->report, error);
     result = result ? result : ulna_model_make_text_valid(model, error);
     if (result) {
         ulna_error_prefix(error, "%s", settings->model);
@@ -89,7 +92,8 @@ ulna_result ulna_import_run(const ulna_settings *settings, ulna_import *import, 
     result = result ? result
                     : read_converted(settings, settings->model, &settings->space,
                                      settings->build.tolerance, &import->model, &cause);
-    result = result ? result : ulna_name_clips(import->model, settings->model, among_others, NULL, &cause);
+    result = result ? result
+                    : ulna_name_clips(import->model, settings->model, among_others, NULL, &cause);
     result = result ? result : join_clip_files(settings, import->model, &cause);
     result = result ? result : edit_and_build(settings, import, &cause);
     if (result) {

@@ -100,12 +100,13 @@ static ulna_result read_axis(const ulna_key_context *context, json_t *value, voi
     return ULNA_OK;
 }
 
-static ulna_result read_after(const ulna_key_context *context, const char *before,
-                              json_t *value, const char **text) {
+static ulna_result read_after(const ulna_key_context *context, const char *before, json_t *value,
+                              const char **text) {
     if (json_string_length(value) == 0) {
         return refuse(context, "a name", value);
     }
-    *text = ulna_arena_format(context->arena, context->error, "%s%s", before, json_string_value(value));
+    *text =
+        ulna_arena_format(context->arena, context->error, "%s%s", before, json_string_value(value));
     return *text ? ULNA_OK : ulna_failure(context->error);
 }
 
@@ -149,13 +150,15 @@ static ulna_result read_paths(const ulna_key_context *context, json_t *value, vo
     return list->items ? ULNA_OK : ulna_failure(context->error);
 }
 
-#define KEY(name_, reader, type, field) .name = (name_), .read = (reader), .offset = offsetof(type, field)
+#define KEY(name_, reader, type, field)                                                            \
+    .name = (name_), .read = (reader), .offset = offsetof(type, field)
 
 #define SPACE_KEYS(type)                                                                           \
     {KEY("scale", read_scale, type, space.conversion.scale), "scale", ULNA_FLAG_NUMBER},           \
         {KEY("up", read_axis, type, space.conversion.up), .flag = "up"},                           \
-        {KEY("forward", read_axis, type, space.conversion.forward), .flag = "forward"},            \
-        {KEY("unit_scale", read_opposite, type, space.ignore_unit_scale), .flag = "no-unit-scale"}
+        {KEY("forward", read_axis, type, space.conversion.forward), .flag = "forward"}, {          \
+        KEY("unit_scale", read_opposite, type, space.ignore_unit_scale), .flag = "no-unit-scale"   \
+    }
 
 static ulna_result read_clip_file(const ulna_key_context *context, json_t *value, void *field) {
     static const ulna_key keys[] = {
@@ -262,7 +265,8 @@ const ulna_key ulna_settings_keys[] = {
     {KEY("strip", read_switch, ulna_settings, strip), .flag = "strip"},
     {KEY("keep", read_names, ulna_settings, keep), "keep", ULNA_FLAG_LIST},
     {KEY("pick", read_names, ulna_settings, pick), "clip", ULNA_FLAG_LIST},
-    {KEY("allow_folders", read_paths, ulna_settings, allowed_folders), "allow-folder", ULNA_FLAG_LIST},
+    {KEY("allow_folders", read_paths, ulna_settings, allowed_folders), "allow-folder",
+     ULNA_FLAG_LIST},
     {KEY("frame_rate", read_rate, ulna_settings, frame_rate), "frame-rate", ULNA_FLAG_NUMBER},
     SPACE_KEYS(ulna_settings),
     {.name = "clip_files", .read = read_clip_files},
@@ -291,14 +295,16 @@ static ulna_result read_member(const ulna_key_context *context, const ulna_key *
     return result;
 }
 
-ulna_result ulna_keys_read(const ulna_key_context *context, const ulna_key *keys,
-                           json_t *object, void *fields) {
+ulna_result ulna_keys_read(const ulna_key_context *context, const ulna_key *keys, json_t *object,
+                           void *fields) {
     if (!json_is_object(object)) {
         return refuse(context, "an object in braces", object);
     }
     ulna_result result = ULNA_OK;
-    for (void *at = json_object_iter(object); at && !result; at = json_object_iter_next(object, at)) {
-        result = read_member(context, keys, json_object_iter_key(at), json_object_iter_value(at), fields);
+    for (void *at = json_object_iter(object); at && !result;
+         at = json_object_iter_next(object, at)) {
+        result = read_member(context, keys, json_object_iter_key(at), json_object_iter_value(at),
+                             fields);
     }
     return result;
 }

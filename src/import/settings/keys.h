@@ -14,8 +14,7 @@ typedef struct ulna_key_context {
 } ulna_key_context;
 
 /* Checks a value and stores it. The caller puts the key before a message. */
-typedef ulna_result ulna_key_reader(const ulna_key_context *context, json_t *value,
-                                    void *field);
+typedef ulna_result ulna_key_reader(const ulna_key_context *context, json_t *value, void *field);
 
 typedef enum ulna_flag_form { ULNA_FLAG_TEXT, ULNA_FLAG_NUMBER, ULNA_FLAG_LIST } ulna_flag_form;
 
@@ -31,8 +30,8 @@ typedef struct ulna_key {
 extern const ulna_key ulna_settings_keys[];
 
 /* Reads an object into a struct. A key that the table lacks is an error. */
-ulna_result ulna_keys_read(const ulna_key_context *context, const ulna_key *keys,
-                           json_t *object, void *fields);
+ulna_result ulna_keys_read(const ulna_key_context *context, const ulna_key *keys, json_t *object,
+                           void *fields);
 
 /* The rules that span keys. */
 ulna_result ulna_settings_check(const ulna_settings *settings, ulna_error *error);

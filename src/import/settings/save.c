@@ -14,9 +14,10 @@ ulna_result ulna_check_not_input(const char *output, const char *const *inputs,
     const bool resolved = ulna_path_resolve(output, target);
     for (uint32_t i = 0; resolved && i < input_count; i++) {
         if (ulna_path_resolve(inputs[i], input) && strcmp(input, target) == 0) {
-            return ULNA_FAIL(error, ULNA_ERROR_ARGUMENT,
-                             "%.200s: writing it would destroy the input %.200s; name another output",
-                             output, inputs[i]);
+            return ULNA_FAIL(
+                error, ULNA_ERROR_ARGUMENT,
+                "%.200s: writing it would destroy the input %.200s; name another output", output,
+                inputs[i]);
         }
     }
     return ULNA_OK;

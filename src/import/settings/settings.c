@@ -28,11 +28,13 @@ void ulna_settings_destroy(ulna_settings *settings) {
     }
 }
 
-static ulna_result parse(ulna_settings *settings, const char *text, size_t size, ulna_error *error) {
+static ulna_result parse(ulna_settings *settings, const char *text, size_t size,
+                         ulna_error *error) {
     const char *slash = strrchr(settings->file, '/');
     const size_t folder_length = slash ? (size_t)(slash - settings->file) + 1 : 0;
     const ulna_key_context context = {
-        settings->arena, ulna_arena_text(settings->arena, settings->file, folder_length, error), error};
+        settings->arena, ulna_arena_text(settings->arena, settings->file, folder_length, error),
+        error};
     if (!context.folder) {
         return ulna_failure(error);
     }
@@ -52,8 +54,9 @@ static ulna_result parse(ulna_settings *settings, const char *text, size_t size,
 }
 
 ulna_result ulna_settings_load(ulna_settings *settings, const char *path, ulna_error *error) {
-    const char *file = ulna_arena_format(settings->arena, error, "%s%s", path ? path : settings->model,
-                                         path ? "" : ULNA_SETTINGS_SUFFIX);
+    const char *file =
+        ulna_arena_format(settings->arena, error, "%s%s", path ? path : settings->model,
+                          path ? "" : ULNA_SETTINGS_SUFFIX);
     if (!file) {
         return ulna_failure(error);
     }
