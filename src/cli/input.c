@@ -47,6 +47,7 @@ static int open_model(const char *path, cli_input *input) {
                            ? cli_fail("%s", error.message)
                            : cli_open_import(settings, input);
     ulna_settings_destroy(settings);
+    input->path = path; /* The settings' copy has gone. */
     return status;
 }
 
