@@ -35,6 +35,6 @@ function(ulna_add_kernels target)
     ulna_add_kernels_for(${target} sse2)
     ulna_add_kernels_for(${target} avx2 -mavx2 -mbmi2 -mtune=skylake)
     ulna_add_kernels_for(${target} avx512
-      -mavx512f -mavx512dq -mavx512bw -mavx512vl -mbmi2 -mtune=skylake-avx512)
+      -mavx512f -mavx512dq -mavx512bw -mavx512vl -mbmi2)
   endif()
 endfunction()

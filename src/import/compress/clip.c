@@ -2,8 +2,6 @@
 
 #include "runtime/clip/format.h"
 #include "runtime/skeleton/skeleton.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 /* Each attempt after a miss is this much more careful. After the last, the keys stay exact. */
 enum { ATTEMPTS = 4 };
@@ -133,8 +131,6 @@ static const ulna_clip *pack_joints(ulna_job *job, ulna_clip_packing packing,
             packed->max_error += measured.error;
             return packed;
         }
-        if (getenv("TRACE"))
-            fprintf(stderr, "retry %s %g\n", job->clip->desc.name, measured.error / job->bound);
         job->caution *= CAUTION_FACTOR;
     }
     return keyed;

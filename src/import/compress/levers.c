@@ -1,19 +1,15 @@
 #include "import/compress/levers.h"
-#include <stdlib.h>
-
-float knob(const char *name, float value) {
-    const char *s = getenv(name);
-    return s ? (float)atof(s) : value;
-}
 
 enum { SURVEYED_POSES = 8 };
 
 /* How much of a free child's own limb still weighs on its parent. */
-#define HANDED_UP knob("GAMMA", 0.3F)
+static const float HANDED_UP = 0.3F;
 
 /* A twist moves no child, but the child pays in bits for undoing it. */
-#define TWIST_SHARE knob("TWIST", 0.2F)
-#define SHELL_SHARE knob("SHELL", 1.0F)
+static const float TWIST_SHARE = 0.35F;
+
+/* A shell shares its bound with the shift that its joint inherits. */
+static const float SHELL_SHARE = 1.5F;
 
 /* What a member's children add up to in one pose. */
 typedef struct limb {

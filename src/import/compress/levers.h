@@ -20,6 +20,4 @@ static inline bool ulna_track_is_free(const ulna_track *track) {
     return track->sampler && !track->still && !track->kept;
 }
 
-float knob(const char *name, float value);
-
 #endif

@@ -3,16 +3,14 @@
 #include "import/compress/levers.h"
 
 /* Shares of the bound. A step is only a start: each frame scales all of them as it can afford. */
-#define TRANSLATION_STEP knob("TSTEP", 0.7F)
-#define ROTATION_STEP 1.0F
-#define SCALE_STEP knob("SSTEP", 0.5F)
-#define QUANTUM_SHARE knob("QUANTUM", 0.06F)
-#define REST_SHARE knob("REST", 0.04F)
-#define FLAT_SHARE knob("FLAT", 0.1F)
+static const float TRANSLATION_STEP = 0.7F, ROTATION_STEP = 1, SCALE_STEP = 0.5F;
+static const float QUANTUM_SHARE = 0.15F, REST_SHARE = 0.04F;
+
+/* A component that stays within this share of a step gets no lane. */
+static const float FLAT_SHARE = 0.2F;
 
 /* A lane's cost beside its fields, and that of a rotation's axes. */
-#define LANE_BITS_A_FRAME knob("LANEBITS", 1.0F)
-static const float AXES_BITS = 48;
+static const float LANE_BITS_A_FRAME = 1, AXES_BITS = 48;
 
 /* Near its centre, a rotation turns this many radians for a unit of its parameters. */
 static const float RADIANS_A_PARAMETER = 4;
@@ -225,6 +223,29 @@ static bool plan_animated(const ulna_job *job, ulna_member *member, int index,
     return true;
 }
 
+/*
+ * A group's widths suit its busiest lanes, so its quieter lanes can be finer for nothing. That
+ * leaves more of the bound to the busy ones.
+ */
+static bool even_out_steps(const ulna_job *job, const lane_list *lanes, const uint32_t *numbers) {
+    float *means = ULNA_NEW(job->arena, ulna_lane_groups(lanes->count), float, job->error);
+    if (!means) {
+        return false;
+    }
+    for (uint32_t i = 0; i < lanes->count; i++) {
+        const uint32_t group = numbers[i] / ULNA_LANES, left = lanes->count - group * ULNA_LANES;
+        means[group] += lanes->bits[i] / (float)(left < ULNA_LANES ? left : ULNA_LANES);
+    }
+    for (uint32_t i = 0; i < lanes->count; i++) {
+        const float excess =
+            (lanes->bits[i] - means[numbers[i] / ULNA_LANES]) / (float)job->frames.count;
+        const float octaves = fmaxf(-0.5F, fminf(0.7F * excess, 0.5F));
+        uint8_t *step = &job->quantized.steps[numbers[i]];
+        *step = (uint8_t)fmaxf(0, fminf((float)*step + roundf(4 * octaves), UINT8_MAX));
+    }
+    return true;
+}
+
 static bool number_lanes(ulna_job *job, const lane_list *lanes) {
     const ulna_frames no_frames = {1, 1, 2};
     const uint32_t *numbers = ulna_order_by_bits(lanes->bits, lanes->count, job->arena, job->error);
@@ -242,7 +263,7 @@ static bool number_lanes(ulna_job *job, const lane_list *lanes) {
             }
         }
     }
-    return true;
+    return even_out_steps(job, lanes, numbers);
 }
 
 bool ulna_plan_tracks(ulna_job *job) {

@@ -5,18 +5,13 @@
 #include <math.h>
 
 static void order_block(ulna_quantized *quantized, uint32_t start, uint32_t end, uint32_t *count) {
-    uint32_t lows[ULNA_BLOCK_INTERVALS * 2] = {0, start},
-                                         highs[ULNA_BLOCK_INTERVALS * 2] = {0, end};
     quantized->order[(*count)++] = end;
-    for (uint32_t halving = 1; halving < ULNA_BLOCK_INTERVALS; halving++) {
-        const uint32_t low = lows[halving], high = highs[halving], middle = low + (high - low) / 2;
-        if (middle > low) {
+    for (int level = 0; level < ULNA_HALVINGS; level++) {
+        const uint32_t half = ULNA_BLOCK_INTERVALS / 2U >> level;
+        for (uint32_t middle = start + half; middle < end; middle += 2 * half) {
             quantized->order[(*count)++] = middle;
-            quantized->halvings[middle] = (uint8_t)halving;
+            quantized->halvings[middle] = (uint8_t)ulna_halving_at(middle, level);
         }
-        lows[2 * halving] = low;
-        highs[2 * halving] = lows[2 * halving + 1] = middle;
-        highs[2 * halving + 1] = high;
     }
 }
 

@@ -2,14 +2,15 @@
  * Finding each frame's cheapest fields that hold the bound: first the code, then narrower widths.
  * Every frame spends the whole bound, where one step for the clip would suit only the worst.
  */
-#include "import/compress/levers.h"
 #include "import/compress/truth.h"
 
-enum { UNCAPPED = 23 };
-static int MAX_NARROWINGS, KEY_CODE, NARROW_LOW, NARROW_SPACING;
+enum { UNCAPPED = 23, MAX_NARROWINGS = 16 };
 
-/* The share of the bound that keys, and each halving, may use. Coarse frames predict the rest. */
-static float level_shares[1 + ULNA_HALVINGS];
+/* The coarsest codes worth a trial. Keys are finer, since they predict everything else. */
+enum { HIGHEST_CODE = ULNA_CODE_ONE + 24, HIGHEST_KEY_CODE = ULNA_CODE_ONE - 10 };
+
+/* Leaves room for the rounding of a game's own model-space products. */
+static const float BOUND_SHARE = 0.995F;
 
 typedef struct search {
     const ulna_job *job;
@@ -135,7 +136,7 @@ static void narrow_widths(search *state) {
         }
         memcpy(state->caps, state->widths, groups);
         state->caps[nearest]--;
-        run_trials(state, state->code - NARROW_LOW, NARROW_SPACING);
+        run_trials(state, state->code - 6, 1);
         if (!accept_cheapest(state)) {
             state->excesses[nearest] = INFINITY;
         }
@@ -172,32 +173,20 @@ static bool create_search(const ulna_job *job, search *state) {
 bool ulna_quantize_joints(ulna_job *job) {
     const ulna_quantized *quantized = &job->quantized;
     search state;
-    MAX_NARROWINGS = (int)knob("NARROW", 8);
-    KEY_CODE = (int)knob("KEYCODE", 70);
-    NARROW_LOW = (int)knob("NLOW", 6);
-    NARROW_SPACING = (int)knob("NSPACE", 1);
-    level_shares[0] = knob("L0", .995F);
-    level_shares[1] = knob("L1", .995F);
-    level_shares[2] = knob("L2", .995F);
-    level_shares[3] = knob("L3", .995F);
-    level_shares[4] = .995F;
-    const int top = (int)knob("TOP", 96);
     if (!create_search(job, &state)) {
         return false;
     }
+    state.trial.bound = BOUND_SHARE * (1 + job->caution) / 2 * job->bound;
     for (uint32_t i = 0; quantized->lane_count > 0 && i < quantized->frames.count; i++) {
         state.frame = quantized->order[i];
         state.cost = UINT32_MAX;
         memset(state.excesses, 0, state.trial.group_count * sizeof *state.excesses);
-        const uint32_t halving = quantized->halvings[state.frame];
-        const int level = halving ? ilogbf((float)halving) + 1 : 0;
-        state.trial.bound = level_shares[level] * (1 + job->caution) / 2 * job->bound;
         ulna_truth_set_frame(job, state.frame, &state.truth);
         ulna_quantized_predict(quantized, state.frame, state.predictions);
-        if (halving == 0) {
-            find_code(&state, KEY_CODE, accept_coarsest);
+        if (quantized->halvings[state.frame] == 0) {
+            find_code(&state, HIGHEST_KEY_CODE, accept_coarsest);
         } else {
-            find_code(&state, top, accept_cheapest);
+            find_code(&state, HIGHEST_CODE, accept_cheapest);
             narrow_widths(&state);
         }
     }

@@ -1,16 +1,14 @@
 #include "import/compress/truth.h"
-#include "import/compress/levers.h"
 
 /* How strongly a joint keeps its own shell in place, against leaning for its children. */
-static float SHELL_WEIGHT, AIM, GAIN, TGAIN;
+static const float SHELL_WEIGHT = 5;
+
+/* A correction is noise that costs bits, so shifts are only partly made up for. */
+static const float AIM_SHARE = 0.7F, SHIFT_SHARE = 0.5F;
 
 static const ulna_vec3 units[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 bool ulna_truth_create(const ulna_job *job, ulna_truth *truth) {
-    SHELL_WEIGHT = knob("LAMBDA", 2);
-    AIM = knob("AIM", 1);
-    GAIN = knob("GAIN", 1);
-    TGAIN = knob("TGAIN", 1);
     truth->members = ULNA_NEW(job->arena, job->member_count, ulna_trial_member, job->error);
     truth->lanes = ULNA_NEW(job->arena, job->quantized.lane_count, ulna_trial_lane, job->error);
     truth->sums = ULNA_NEW(job->arena, job->member_count, ulna_aim_sum, job->error);
@@ -33,18 +31,17 @@ static void steer_rotation(const ulna_track *track, ulna_vec3 p, const ulna_vec3
             vec3_add(vec3_scale(units[i], (1 - squared) / 2),
                      vec3_add(vec3_cross(p, units[i]), vec3_scale(p, components[i])));
         const ulna_vec3 in_model = apply(above, quat_rotate(track->frame.left, axis));
-        steering[i] =
-            vec3_scale(vec3_normalize_or(in_model, (ulna_vec3){0, 0, 0}), GAIN * slowness);
+        steering[i] = vec3_scale(vec3_normalize_or(in_model, (ulna_vec3){0, 0, 0}), slowness);
     }
 }
 
-static void set_lanes(const ulna_track *track, uint32_t frame, const ulna_vec3 steering[3],
-                      ulna_trial_lane *lanes) {
+static void set_lanes(const ulna_track *track, const uint8_t *steps, uint32_t frame,
+                      const ulna_vec3 steering[3], ulna_trial_lane *lanes) {
     const ulna_vec3 p = track->params[frame];
     const float params[3] = {p.x, p.y, p.z};
     for (int i = 0; i < 3; i++) {
         if (track->record.lanes[i] != ULNA_NONE) {
-            const float step = ulna_step_value(track->steps[i]);
+            const float step = ulna_step_value(steps[track->record.lanes[i]]);
             lanes[track->record.lanes[i]] =
                 (ulna_trial_lane){params[i] / step, step, vec3_scale(steering[i], 1 / step)};
         }
@@ -71,10 +68,12 @@ static void set_member(const ulna_job *job, uint32_t index, uint32_t frame,
         if (i == ULNA_ROTATION) {
             steer_rotation(track, track->params[frame], above, steering);
         } else if (i == ULNA_TRANSLATION && !is_root) {
-            for (int k = 0; k < 3; k++)
-                steering[k] = vec3_scale(truth->members[member->parent].duals[k], TGAIN);
+            for (int axis = 0; axis < 3; axis++) {
+                steering[axis] =
+                    vec3_scale(truth->members[member->parent].duals[axis], SHIFT_SHARE);
+            }
         }
-        set_lanes(track, frame, steering, truth->lanes);
+        set_lanes(track, job->quantized.steps, frame, steering, truth->lanes);
     }
 
     const ulna_quat t = values[ULNA_TRANSLATION], s = values[ULNA_SCALE];
@@ -99,7 +98,7 @@ static void set_aims(const ulna_job *job, const ulna_truth *truth) {
         const ulna_vec3 mean = vec3_scale(sum->offsets, share);
         const float shell = member->radius * member->stretch;
         const float inertia = sum->squares * share + SHELL_WEIGHT * shell * shell + ULNA_TINY;
-        truth->members[index].aim = vec3_scale(mean, AIM / inertia);
+        truth->members[index].aim = vec3_scale(mean, AIM_SHARE / inertia);
         if (member->parent == ULNA_NONE) {
             continue;
         }

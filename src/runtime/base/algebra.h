@@ -62,6 +62,17 @@ static inline ulna_quat quat_normalize(ulna_quat q) {
                                                      : ULNA_QUAT_IDENTITY;
 }
 
+/*
+ * Clears components far below a unit quaternion's precision. Exporters leave such dust, and its
+ * squares are denormals, which are slow. Negative zeros go too, so that a product with the
+ * identity keeps every bit.
+ */
+static inline ulna_quat quat_tidy(ulna_quat q) {
+    const float dust = 0x1p-30F;
+    return (ulna_quat){fabsf(q.x) < dust ? 0 : q.x, fabsf(q.y) < dust ? 0 : q.y,
+                       fabsf(q.z) < dust ? 0 : q.z, fabsf(q.w) < dust ? 0 : q.w};
+}
+
 /* `b` acts first. */
 static inline ulna_quat quat_mul(ulna_quat a, ulna_quat b) {
     return (ulna_quat){(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),

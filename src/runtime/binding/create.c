@@ -27,7 +27,7 @@ static layout lay_out(const ulna_clip *clip, const ulna_skeleton *skeleton) {
     at.base = ulna_blob_reserve(&at.size, ulna_pose_size(skeleton), 1, CACHE_LINE);
     at.rights = ULNA_RESERVE(&at.size, groups * 4 * ULNA_LANES, float);
     at.centres = ULNA_RESERVE(&at.size, ulna_round_up(lanes, ULNA_LANES), float);
-    at.places = ULNA_RESERVE(&at.size, lanes, uint32_t);
+    at.places = ULNA_RESERVE(&at.size, (uint64_t)lanes * ULNA_PLACE_TABLES, uint32_t);
     at.turning = ULNA_RESERVE(&at.size, groups, uint8_t);
     at.program = ulna_blob_reserve(&at.size, ulna_program_size(clip), 1, ULNA_BLOB_ALIGNMENT);
     at.properties = ulna_blob_reserve(&at.size, properties, 1, ULNA_BLOB_ALIGNMENT);
@@ -65,12 +65,23 @@ static uint32_t find_joint(const void *context, const ulna_target *target) {
     return ulna_skeleton_find_target(bind->skeleton, target);
 }
 
-static void bind_lanes(const binder *bind, const ulna_track_record *record, uint32_t place,
+/* A rotation's lanes have no centres. */
+static void bind_lanes(const binder *bind, const ulna_track_record *record, uint32_t first,
                        const float centres[3]) {
+    const size_t count = lane_count_of(bind->clip);
     for (uint32_t i = 0; i < 3; i++) {
-        if (record->lanes[i] != ULNA_NONE) {
-            bind->places[record->lanes[i]] = ULNA_FIRST_PLACE + place + i * ULNA_LANES;
-            bind->centres[record->lanes[i]] = centres ? centres[i] : 0;
+        if (record->lanes[i] == ULNA_NONE) {
+            continue;
+        }
+        uint32_t *places = &bind->places[record->lanes[i]];
+        const uint32_t place = ULNA_FIRST_PLACE + first + i * ULNA_LANES;
+        places[ULNA_PLACES_ALL * count] = place;
+        if (centres) {
+            places[ULNA_PLACES_VECTORS * count] = place;
+            bind->centres[record->lanes[i]] = centres[i];
+        } else {
+            places[ULNA_PLACES_FROM * count] = place - ULNA_GROUP_ROTATION + ULNA_GROUP_TRANSLATION;
+            places[ULNA_PLACES_TO * count] = place - ULNA_GROUP_ROTATION + ULNA_GROUP_SCALE;
         }
     }
 }
@@ -104,8 +115,8 @@ static void bind_packed_track(const binder *bind, const ulna_packed_track *track
 /* No lane has a joint yet, and no rotation has axes. */
 static void clear_decoder(const binder *bind) {
     const uint32_t lanes = lane_count_of(bind->clip);
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        bind->places[lane] = ULNA_NO_PLACE;
+    for (uint32_t i = 0; i < lanes * ULNA_PLACE_TABLES; i++) {
+        bind->places[i] = ULNA_NO_PLACE;
     }
     for (uint32_t group = 0; lanes && group < ulna_group_count(bind->base->joint_count); group++) {
         for (uint32_t lane = 0; lane < ULNA_LANES; lane++) {

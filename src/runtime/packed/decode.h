@@ -8,13 +8,22 @@
 /* Places count floats from the start of a pose. A lane without a joint goes to its header. */
 enum { ULNA_FIRST_PLACE = offsetof(ulna_pose, groups) / sizeof(float), ULNA_NO_PLACE = 2 };
 
+/* Each is a place for every lane. Only a far turn uses the last three. */
+enum {
+    ULNA_PLACES_ALL,
+    ULNA_PLACES_FROM,    /* The rotations' lanes alone, in their joints' translations. */
+    ULNA_PLACES_TO,      /* The same in their scales. */
+    ULNA_PLACES_VECTORS, /* All but the rotations' lanes. */
+    ULNA_PLACE_TABLES
+};
+
 typedef struct ulna_decoder {
     const ulna_lanes *lanes;
     /* A pose of the constants. An animated rotation has its frame's `left` here. */
     const ulna_pose *base;
     const float *rights;    /* For each group of joints, its frames' `right` as four components. */
     const uint8_t *turning; /* For each group of joints, a bit for each quad that rotates. */
-    const uint32_t *places; /* For each lane. */
+    const uint32_t *places; /* The tables, one after another. */
     const float *centres;   /* For each lane, padded to whole groups. */
 } ulna_decoder;
 

@@ -24,9 +24,9 @@ WIDE_INLINE wf sum_rows(const ulna_group_rows *group, const float *weights, uint
 /* Lanes are decoded in runs, and each run is then scattered, so that neither waits on the other. */
 enum { RUN = 16 * ULNA_LANES };
 
-/* Without centres, the lanes have a stream's dead zone. */
-WIDE_INLINE void decode_run(ulna_group_reader *reader, uint32_t count, const float *centres,
-                            float *values) {
+/* A stream has a dead zone, where joints have centres. */
+WIDE_INLINE void decode_run(ulna_group_reader *reader, uint32_t count, bool is_stream,
+                            const float *centres, float *values) {
     for (uint32_t start = 0; start < count; start += ULNA_LANES) {
         const uint32_t left = count - start;
         const ulna_group_rows group = ulna_group_reader_next(reader, ulna_row_shift(left));
@@ -35,9 +35,9 @@ WIDE_INLINE void decode_run(ulna_group_reader *reader, uint32_t count, const flo
             const wf sum = sum_rows(&group, reader->taps.weights, first);
             const wf value = wf_mul(sum, load_steps(&group, first));
             const wm dead = wf_less(wf_abs(sum), wf_splat(ULNA_STREAM_DEAD_ZONE));
-            wf_store(values + start + first, centres
-                                                 ? wf_add(wf_load(centres + start + first), value)
-                                                 : wf_select(dead, wf_splat(0), value));
+            wf_store(values + start + first, is_stream
+                                                 ? wf_select(dead, wf_splat(0), value)
+                                                 : wf_add(wf_load(centres + start + first), value));
         }
     }
 }
@@ -64,7 +64,7 @@ void ULNA_KERNEL(ulna_stream_decode)(const ulna_stream *stream, ulna_time time, 
     ulna_group_reader reader = ulna_group_reader_at(lanes, ulna_lanes_moment(lanes, time));
     for (uint32_t start = 0; start < lanes->lane_count; start += RUN) {
         _Alignas(64) float run[RUN];
-        decode_run(&reader, run_length(lanes, start), NULL, run);
+        decode_run(&reader, run_length(lanes, start), true, NULL, run);
         scatter(run, ulna_stream_places(stream) + start, run_length(lanes, start), values);
     }
 }
@@ -87,12 +87,22 @@ WIDE_INLINE void copy_vectors(const float *base, float *lanes) {
     wvec3_store(lanes + ULNA_GROUP_SCALE, wvec3_load(base + ULNA_GROUP_SCALE));
 }
 
+static void decode_lanes(const ulna_decoder *decoder, ulna_moment moment, size_t table,
+                         ulna_pose *pose) {
+    const ulna_lanes *lanes = decoder->lanes;
+    const uint32_t *places = decoder->places + table * lanes->lane_count;
+    ulna_group_reader reader = ulna_group_reader_at(lanes, moment);
+    for (uint32_t start = 0; start < lanes->lane_count; start += RUN) {
+        _Alignas(64) float run[RUN];
+        decode_run(&reader, run_length(lanes, start), false, decoder->centres + start, run);
+        scatter(run, places + start, run_length(lanes, start), (float *)pose);
+    }
+}
+
 /* The usual way: parameters land where their rotations belong, and are converted in place. */
 WIDE_INLINE void decode_near(const ulna_decoder *decoder, ulna_moment moment, ulna_pose *pose) {
-    const ulna_lanes *lanes = decoder->lanes;
     const uint32_t groups = ulna_group_count(decoder->base->joint_count);
     const wvec3 zero = {wf_splat(0), wf_splat(0), wf_splat(0)};
-    ulna_group_reader reader = ulna_group_reader_at(lanes, moment);
     for (uint32_t group = 0; group < groups; group++) {
         WIDE_UNROLL
         for (uint32_t first = 0; first < ULNA_LANES; first += WIDE) {
@@ -106,11 +116,7 @@ WIDE_INLINE void decode_near(const ulna_decoder *decoder, ulna_moment moment, ul
             }
         }
     }
-    for (uint32_t start = 0; start < lanes->lane_count; start += RUN) {
-        _Alignas(64) float run[RUN];
-        decode_run(&reader, run_length(lanes, start), decoder->centres + start, run);
-        scatter(run, decoder->places + start, run_length(lanes, start), (float *)pose);
-    }
+    decode_lanes(decoder, moment, ULNA_PLACES_ALL, pose);
     for (uint32_t group = 0; group < groups; group++) {
         WIDE_UNROLL
         for (uint32_t first = 0; first < ULNA_LANES; first += WIDE) {
@@ -119,26 +125,6 @@ WIDE_INLINE void decode_near(const ulna_decoder *decoder, ulna_moment moment, ul
             if (is_turning(decoder, group, first)) {
                 wquat_store(rotation, rotations_from(decoder, group, first, rotation));
             }
-        }
-    }
-}
-
-/* Scatters the rotations' lanes to the part of each group at `part`, or all the other lanes. */
-static void decode_some(const ulna_decoder *decoder, ulna_moment moment, bool rotations,
-                        uint32_t part, ulna_pose *pose) {
-    const ulna_lanes *lanes = decoder->lanes;
-    ulna_group_reader reader = ulna_group_reader_at(lanes, moment);
-    for (uint32_t start = 0; start < lanes->lane_count; start += RUN) {
-        _Alignas(64) float run[RUN];
-        const uint32_t count = run_length(lanes, start);
-        decode_run(&reader, count, decoder->centres + start, run);
-        for (uint32_t lane = 0; lane < count; lane++) {
-            const uint32_t place = decoder->places[start + lane];
-            const uint32_t within = (place - ULNA_FIRST_PLACE) % ULNA_GROUP_FLOATS;
-            const bool rotates = within >= ULNA_GROUP_ROTATION && within < ULNA_GROUP_SCALE;
-            const bool wanted = place != ULNA_NO_PLACE && rotates == rotations;
-            ((float *)pose)[wanted ? place + part - ULNA_GROUP_ROTATION : ULNA_NO_PLACE] =
-                run[lane];
         }
     }
 }
@@ -154,8 +140,8 @@ WIDE_INLINE wquat slerp_unless_still(wquat from, wquat to, float share) {
 static void decode_far(const ulna_decoder *decoder, ulna_moment moment, ulna_pose *pose) {
     const uint32_t groups = ulna_group_count(decoder->base->joint_count);
     memset(pose->groups, 0, groups * ULNA_GROUP_FLOATS * sizeof(float));
-    decode_some(decoder, (ulna_moment){moment.frame, 0}, true, ULNA_GROUP_TRANSLATION, pose);
-    decode_some(decoder, (ulna_moment){moment.frame, 1}, true, ULNA_GROUP_SCALE, pose);
+    decode_lanes(decoder, (ulna_moment){moment.frame, 0}, ULNA_PLACES_FROM, pose);
+    decode_lanes(decoder, (ulna_moment){moment.frame, 1}, ULNA_PLACES_TO, pose);
     for (uint32_t group = 0; group < groups; group++) {
         for (uint32_t first = 0; first < ULNA_LANES; first += WIDE) {
             const float *base = decoder->base->groups + group * ULNA_GROUP_FLOATS + first;
@@ -167,7 +153,7 @@ static void decode_far(const ulna_decoder *decoder, ulna_moment moment, ulna_pos
             copy_vectors(base, joints);
         }
     }
-    decode_some(decoder, moment, false, ULNA_GROUP_ROTATION, pose);
+    decode_lanes(decoder, moment, ULNA_PLACES_VECTORS, pose);
 }
 
 void ULNA_KERNEL(ulna_joints_decode)(const ulna_decoder *decoder, ulna_time time, ulna_pose *pose) {

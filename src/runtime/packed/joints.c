@@ -148,9 +148,7 @@ ulna_track_frame ulna_track_frame_from(const ulna_track_record *record, uint32_t
     }
     const ulna_quat centre = quat_mul(rest->rotation, ulna_quat_from_parameters(difference));
     const ulna_quat axes = ulna_quat_from_parameters(in_quanta(record->axes, quantum_exponent));
-    const ulna_quat left = quat_mul(centre, quat_conjugate(axes));
-    /* Without negative zeros, a constant passes through the kernel's products bit for bit. */
-    return (ulna_track_frame){{left.x + 0, left.y + 0, left.z + 0, left.w + 0}, axes};
+    return (ulna_track_frame){quat_tidy(quat_mul(centre, quat_conjugate(axes))), axes};
 }
 
 ulna_track_frame ulna_packed_track_frame(const ulna_packed_joints *joints,

@@ -119,44 +119,49 @@ static inline ulna_moment ulna_lanes_moment(const ulna_lanes *lanes, ulna_time t
                                    : 1};
 }
 
+/*
+ * Halvings are numbered as a heap: 1 is the block's, and n has the halves 2n and 2n + 1. This is
+ * the one at a level, 0 to 3, that an interval lies under.
+ */
+static inline uint32_t ulna_halving_at(uint32_t interval, int level) {
+    return (ULNA_BLOCK_INTERVALS + interval % ULNA_BLOCK_INTERVALS) >> (ULNA_HALVINGS - level);
+}
+
 /* The rows that make up one moment, in the order in which they are added. */
 typedef struct ulna_taps {
-    uint32_t block;
     uint32_t frames[ULNA_TAPS];
-    /* Halvings are numbered as a heap: 1 is the block's, and n has the halves 2n and 2n + 1. */
-    uint32_t halvings[ULNA_HALVINGS];
     float weights[ULNA_TAPS]; /* With the frames' codes in them. */
 } ulna_taps;
 
+/* The clip's end cuts its last block short, and a halving whose middle is cut off has no row. */
 WIDE_INLINE ulna_taps ulna_taps_at(const uint8_t *codes, uint32_t frame_count, ulna_moment moment) {
+    const int32_t at = (int32_t)(moment.frame % ULNA_BLOCK_INTERVALS);
+    const uint32_t start = moment.frame - (uint32_t)at, left = frame_count - 1 - start;
+    const int32_t length = left < ULNA_BLOCK_INTERVALS ? (int32_t)left : ULNA_BLOCK_INTERVALS;
+    const float along = ((float)at + moment.share) / (float)length;
     ulna_taps taps;
-    taps.block = moment.frame / ULNA_BLOCK_INTERVALS;
-    const uint32_t start = taps.block * ULNA_BLOCK_INTERVALS;
-    const uint32_t left = frame_count - 1 - start;
-    const int32_t at = (int32_t)(moment.frame - start);
-    int32_t low = 0, high = left < ULNA_BLOCK_INTERVALS ? (int32_t)left : ULNA_BLOCK_INTERVALS;
-
-    const float along = ((float)at + moment.share) / (float)high;
     taps.frames[0] = start;
-    taps.frames[1] = start + (uint32_t)high;
+    taps.frames[1] = start + (uint32_t)length;
     taps.weights[0] = (1 - along) * ulna_code_value(codes[taps.frames[0]]);
     taps.weights[1] = along * ulna_code_value(codes[taps.frames[1]]);
 
-    uint32_t halving = 1;
-    WIDE_UNROLL
+    /* Written so that a compiler does the four levels in one vector. */
+    static const int32_t halves[ULNA_HALVINGS] = {8, 4, 2, 1};
+    float heights[ULNA_HALVINGS];
+    WIDE_KEEP_LOOP
     for (int level = 0; level < ULNA_HALVINGS; level++) {
-        /* A span of one interval has no middle: its parabola is 0 at both frames. */
-        const int32_t middle = (low + high) >> 1;
-        const int32_t peak = (middle - low) * (high - middle);
-        const int32_t here = (at - low) * (high - at), rise = high + low - 2 * at - 1;
-        const float height = ((float)here + (float)rise * moment.share) / (float)(peak + !peak);
-        taps.halvings[level] = halving;
+        const int32_t half = halves[level], low = at & -2 * half;
+        const int32_t high = low + 2 * half < length ? low + 2 * half : length;
+        const int32_t middle = low + half < high ? low + half : high;
+        const int32_t beyond = high - middle > 1 ? high - middle : 1;
+        const float before = (float)(at - low), after = (float)(high - at);
+        const float parabola = before * after + (after - before - 1) * moment.share;
+        heights[level] = parabola * (float)(middle < high) / ((float)half * (float)beyond);
         taps.frames[2 + level] = start + (uint32_t)middle;
-        taps.weights[2 + level] = height * ulna_code_value(codes[taps.frames[2 + level]]);
-        const bool upper = at >= middle;
-        halving = 2 * halving + upper;
-        low = upper ? middle : low;
-        high = upper ? high : middle;
+    }
+    WIDE_UNROLL
+    for (int tap = 2; tap < ULNA_TAPS; tap++) {
+        taps.weights[tap] = heights[tap - 2] * ulna_code_value(codes[taps.frames[tap]]);
     }
     return taps;
 }
@@ -185,6 +190,7 @@ WIDE_INLINE ulna_widths ulna_widths_read(const uint8_t *bytes, uint32_t format) 
 /* Walks the groups at one moment. */
 typedef struct ulna_group_reader {
     ulna_taps taps;
+    uint32_t interval;
     const uint8_t *format, *steps, *widths, *rows, *keys;
     size_t key_size;
 } ulna_group_reader;
@@ -200,14 +206,16 @@ static inline bool ulna_lanes_turn_far(const ulna_lanes *lanes, ulna_moment mome
 WIDE_INLINE ulna_group_reader ulna_group_reader_at(const ulna_lanes *lanes, ulna_moment moment) {
     const uint8_t *base = (const uint8_t *)lanes;
     const ulna_lanes_layout at = ulna_lanes_lay_out(lanes);
+    const uint32_t block = moment.frame / ULNA_BLOCK_INTERVALS;
     ulna_group_reader reader;
+    reader.interval = moment.frame;
     reader.taps = ulna_taps_at(base + at.codes, lanes->frame_count, moment);
     reader.format = base + at.formats;
     reader.steps = base + at.steps;
-    reader.widths = base + ULNA_CONST_AT(uint32_t, lanes, sizeof *lanes)[reader.taps.block];
+    reader.widths = base + ULNA_CONST_AT(uint32_t, lanes, sizeof *lanes)[block];
     reader.rows = reader.widths + sizeof(uint64_t) * ulna_lane_groups(lanes->lane_count);
     reader.key_size = lanes->key_size;
-    reader.keys = base + at.keys + reader.key_size * reader.taps.block;
+    reader.keys = base + at.keys + reader.key_size * block;
     return reader;
 }
 
@@ -228,7 +236,7 @@ WIDE_INLINE ulna_group_rows ulna_group_reader_next(ulna_group_reader *reader, ui
     WIDE_UNROLL
     for (int level = 0; level < ULNA_HALVINGS; level++) {
         const int finest = level == ULNA_HALVINGS - 1;
-        const uint32_t bit = level ? reader->taps.halvings[level] % 8 * 8 : 8;
+        const uint32_t bit = ulna_halving_at(reader->interval, level) % 8 * 8;
         const size_t before = level ? (size_t)(block.before[finest] >> bit & 255) : 0;
         group.widths[2 + level] = (uint8_t)(block.widths[finest] >> bit);
         group.rows[2 + level] = reader->rows + ((before + (finest ? block.totals[0] : 0)) << shift);

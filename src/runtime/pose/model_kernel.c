@@ -66,36 +66,50 @@ WIDE_INLINE void local_matrices(const float *lanes, float rows[3][4][WIDE]) {
     }
 }
 
+/* Local matrices are made for a run of joints first, so that the chain never waits on one. */
+enum { RUN = 128 };
+
 void ULNA_KERNEL(ulna_joints_to_model)(const uint16_t *parents, const ulna_pose *pose,
                                        ulna_matrix *model) {
     static const ulna_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    const uint32_t joint_count = pose->joint_count;
+    const size_t joint_count = pose->joint_count;
     wmatrix latest = load_matrix(&identity);
-    for (uint32_t first = 0; first < joint_count; first += WIDE) {
-        _Alignas(64) float locals[3][4][WIDE];
-        local_matrices(pose->groups + ulna_joint_lane(first), locals);
-        WIDE_UNROLL
-        for (uint32_t lane = 0; lane < WIDE; lane++) {
-            const uint32_t joint = first + lane;
-            if (joint == joint_count) {
-                break;
+    for (size_t start = 0; start < joint_count; start += RUN) {
+        const size_t end = joint_count - start < RUN ? joint_count : start + RUN;
+        _Alignas(64) float locals[RUN / WIDE][3][4][WIDE];
+        for (size_t first = start; first < end; first += WIDE) {
+            local_matrices(pose->groups + ulna_joint_lane((uint32_t)first),
+                           locals[first % RUN / WIDE]);
+        }
+        for (size_t first = start; first < end; first += 4) {
+            const float *quad = &locals[first % RUN / WIDE][0][0][first % WIDE];
+            WIDE_UNROLL
+            for (size_t lane = 0; lane < 4; lane++) {
+                const size_t joint = first + lane;
+                if (joint == end) {
+                    break;
+                }
+                /* Along a limb the parent is still in registers. */
+                const size_t parent = parents[joint];
+                if (parent + 1 != joint) {
+                    latest = load_matrix(parent == ULNA_NO_PARENT ? &identity : &model[parent]);
+                }
+                latest = multiply(latest, quad + lane * WIDE, 4 * WIDE);
+                store_matrix(&model[joint], latest);
             }
-            /* Along a limb the parent is still in registers, which shortens the chain of waits. */
-            const uint32_t parent = parents[joint];
-            if (parent + 1 != joint) {
-                latest = load_matrix(parent == ULNA_NO_PARENT ? &identity : &model[parent]);
-            }
-            latest = multiply(latest, &locals[0][lane % 4][lane / 4 * 4], 4 * WIDE);
-            store_matrix(&model[joint], latest);
         }
     }
 }
 
+/* A crowd's palettes lie end to end in memory that is not in the cache. */
+enum { PREFETCH_DISTANCE = 4096 };
+
 void ULNA_KERNEL(ulna_slots_to_palette)(const ulna_skin *skin, const ulna_matrix *model,
                                         ulna_matrix *palette) {
     const ulna_skin slots = *skin;
-    for (uint32_t slot = 0; slot < slots.slot_count; slot++) {
+    for (size_t slot = 0; slot < slots.slot_count; slot++) {
         const wmatrix joint = load_matrix(&model[slots.joints[slot]]);
+        wide_prefetch(&palette[slot], PREFETCH_DISTANCE);
         store_matrix(&palette[slot], multiply(joint, slots.inverse_binds[slot].m[0], 4));
     }
 }

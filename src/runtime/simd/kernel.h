@@ -14,9 +14,11 @@
 #ifdef __GNUC__
 #define WIDE_INLINE static inline __attribute__((always_inline))
 #define WIDE_UNROLL _Pragma("GCC unroll 16")
+#define WIDE_KEEP_LOOP _Pragma("GCC unroll 1")
 #else
 #define WIDE_INLINE static __forceinline
 #define WIDE_UNROLL
+#define WIDE_KEEP_LOOP
 #endif
 
 #if defined(__x86_64__) || defined(_M_X64)

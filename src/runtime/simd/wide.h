@@ -41,6 +41,16 @@ WIDE_INLINE wf wf_abs(wf a) {
     return wf_xor(a, wf_sign_bit(a));
 }
 
+/* A hint that memory will soon be written. The place need not exist. */
+WIDE_INLINE void wide_prefetch(const void *base, size_t offset) {
+#ifdef __GNUC__
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): past an array, only an integer sum is defined. */
+    __builtin_prefetch((const void *)((uintptr_t)base + offset), 1);
+#else
+    (void)base, (void)offset;
+#endif
+}
+
 /* Transposes each quad of four vectors, as a 4x4 matrix. */
 WIDE_INLINE void wf_transpose_quads(wf v[4]) {
     const wf low02 = wf_zip_low(v[0], v[2]), high02 = wf_zip_high(v[0], v[2]);

@@ -78,9 +78,7 @@ static void write_rest_pose(ulna_skeleton *skeleton, const ulna_joint *joints) {
     pose->joint_count = ulna_group_count(count) * ULNA_LANES;
     for (uint32_t joint = 0; joint < pose->joint_count; joint++) {
         ulna_transform rest = joint < count ? joints[joint].rest : ULNA_TRANSFORM_IDENTITY;
-        /* Without negative zeros, it passes through the decoder's products bit for bit. */
-        const ulna_quat unit = quat_normalize(rest.rotation);
-        rest.rotation = (ulna_quat){unit.x + 0, unit.y + 0, unit.z + 0, unit.w + 0};
+        rest.rotation = quat_tidy(quat_normalize(rest.rotation));
         ulna_pose_set_joint(pose, joint, &rest);
     }
     pose->joint_count = count;
