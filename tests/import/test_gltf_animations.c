@@ -110,24 +110,20 @@ static void the_later_channel_takes_its_weights(void **state) {
                         ULNA_ERROR_FORMAT, "has 3 values, but each key has 1");
 }
 
+#define ODD_TARGETS                                                                                \
+    "'nodes':[{}],'materials':[{}],'extras':{'values':{'door/open':true},'turn':[5,6,7,8]},"
+#define VISIBLE POINTER(0, "/nodes/0/extensions/KHR_node_visibility/visible")
+#define IOR POINTER(0, "/materials/0/extensions/KHR_materials_ior/ior")
+#define DOOR POINTER(0, "/extras/values/door~1open")
+#define ODD_CHANNELS VISIBLE "," IOR "," DOOR "," POINTER(1, "/extras/turn")
+#define ODD_SAMPLERS SAMPLER(1, "LINEAR") "," SAMPLER(2, "LINEAR")
+
 static void booleans_and_generic_values(void **state) {
     gltf_fixture file = {0};
     FIXTURE_FLOATS(&file, "SCALAR", 0);
     fixture_array(&file, "SCALAR", GLTF_UNSIGNED_BYTE, ITEMS(uint8_t, 7));
     FIXTURE_FLOATS(&file, "MAT2", 1, 2, 3, 4);
-    ulna_model *model = fixture_read(&file,
-                                     "'nodes':[{}],'materials':[{}],"
-                                     "'extras':{'values':{'door/"
-                                     "open':true},'turn':[5,6,7,8]}," ANIMATION(
-                                         POINTER(0, "/nodes/0/extensions/KHR_node_visibility/"
-                                                    "visible") "," POINTER(0, "/materials/0/"
-                                                                              "extensions/"
-                                                                              "KHR_materials_ior/"
-                                                                              "ior") "," POINTER(
-                                             0, "/extras/values/door~1open") "," POINTER(1,
-                                                                                         "/extras/"
-                                                                                         "turn"),
-                                         SAMPLER(1, "LINEAR") "," SAMPLER(2, "LINEAR")));
+    ulna_model *model = fixture_read(&file, ODD_TARGETS ANIMATION(ODD_CHANNELS, ODD_SAMPLERS));
     const ulna_sampler *visible = sampler_at(model, ULNA_SCHEMA_NODE, 0, ULNA_NODE_VISIBLE, 0);
     assert_true(visible->interpolation == ULNA_STEP && *(const uint8_t *)visible->values == 1);
     const ulna_model_value *values = model->values;
@@ -164,6 +160,7 @@ static void curves_from_before_zero_keep_their_shape(void **state) {
     FIXTURE_FLOATS(&file, "VEC3", 12, 0, 0, -8, 0, 0, 12, 0, 0, 3, 0, 0, -1, 0, 0, 3, 0, 0, 12, 0,
                    0, 8, 0, 0, 12, 0, 0);
     ulna_model *model = fixture_read(&file, ONE_CHANNEL("translation", "CUBICSPLINE"));
+    assert_mentions(model->warnings[0], "from -2 s");
     for (int quarter = 0; quarter <= 8; quarter++) {
         assert_near(x_at(model, quarter * ULNA_SECOND / 4), pow(quarter / 4.0, 3), 1e-5);
     }

@@ -12,9 +12,10 @@
 #define ULNA_MAX_MORPHS 4096                  /* In a mesh. */
 #define ULNA_MAX_KEYS (UINT32_C(1) << 24)     /* In a sampler. */
 #define ULNA_MAX_CLIPS 65535
-#define ULNA_MAX_KEY_BYTES (UINT64_C(2) << 30)    /* Times and values of all samplers in a model. */
-#define ULNA_MAX_MORPH_DELTAS (UINT32_C(1) << 26) /* In a model, counting each instance. */
-#define ULNA_MAX_OBJECTS (UINT32_C(1) << 20) /* Meshes, materials or any other kind, in a model.   \
-                                              */
+
+/* In a whole model. */
+#define ULNA_MAX_KEY_BYTES (UINT64_C(2) << 30)    /* Times and values of all samplers. */
+#define ULNA_MAX_MORPH_DELTAS (UINT32_C(1) << 26) /* Counting each instance. */
+#define ULNA_MAX_OBJECTS (UINT32_C(1) << 20)      /* Meshes, materials, or any other kind. */
 
 #endif

@@ -46,9 +46,9 @@ static float read_float(const unsigned char *bytes, uint32_t component_type, boo
         value = (int16_t)read_unsigned(bytes, GLTF_UNSIGNED_SHORT);
         return normalized ? fmaxf(value / INT16_MAX, -1) : value;
     case GLTF_UNSIGNED_BYTE:
-        return (float)bytes[0] / (normalized ? UINT8_MAX : 1);
+        return (float)bytes[0] / (normalized ? (float)UINT8_MAX : 1);
     case GLTF_UNSIGNED_SHORT:
-        return (float)read_unsigned(bytes, component_type) / (normalized ? UINT16_MAX : 1);
+        return (float)read_unsigned(bytes, component_type) / (normalized ? (float)UINT16_MAX : 1);
     case GLTF_UNSIGNED_INT:
         return (float)read_unsigned(bytes, component_type);
     default:

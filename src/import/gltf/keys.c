@@ -15,7 +15,7 @@ static void check_finite(gltf_document *doc, const float *floats, size_t count,
         i++;
     }
     ulna_gltf_fail(doc, ULNA_ERROR_FORMAT, "key %zu holds a NaN or an infinity",
-                   i / (count / key_count));
+                   i * key_count / count);
 }
 
 /* Booleans are step keys whatever the file says, so only a cubic key's middle array counts. */

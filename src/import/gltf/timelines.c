@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* A key this little before time 0 was meant to be at 0. */
+#define ROUNDING_SECONDS 1e-3F
+
 static const float *read_seconds(gltf_document *doc, const gltf_accessor *input) {
     float *seconds = GLTF_NEW(doc, doc->source->scratch, input->count, float);
     if (!seconds) {
@@ -50,12 +53,25 @@ static uint32_t gather(gltf_animation_reader *reader, uint32_t clip_index,
         if (timeline && timeline->last_clip != clip_index + 1) {
             timeline->last_clip = clip_index + 1;
             timeline->seconds = timeline->seconds ? timeline->seconds : read_seconds(doc, input);
-            lists[count++] = (ulna_key_seconds){timeline->seconds, input->count};
-            ulna_gltf_spend(doc, input->count * sizeof(ulna_time));
+            if (timeline->seconds && ulna_gltf_spend(doc, input->count * sizeof(ulna_time))) {
+                lists[count++] = (ulna_key_seconds){timeline->seconds, input->count};
+            }
             ulna_gltf_leave(doc, "sampler", i, NULL);
         }
     }
     return count;
+}
+
+static void warn_of_early_keys(gltf_animation_reader *reader, const ulna_key_seconds *lists,
+                               uint32_t count) {
+    float earliest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        earliest = fminf(earliest, lists[i].seconds[0]);
+    }
+    if (earliest < -ROUNDING_SECONDS) {
+        ulna_gltf_warn(reader->doc, "animation \"%s\" has keys from %g s; the clip begins at 0 s",
+                       reader->name, earliest);
+    }
 }
 
 void ulna_gltf_read_timelines(gltf_animation_reader *reader, uint32_t clip_index,
@@ -67,6 +83,7 @@ void ulna_gltf_read_timelines(gltf_animation_reader *reader, uint32_t clip_index
     if (!ulna_gltf_ok(doc)) {
         return;
     }
+    warn_of_early_keys(reader, lists, count);
     clip->frame_time = ulna_frame_time_find(lists, count);
     for (uint32_t i = 0; i < reader->sampler_count; i++) {
         const gltf_accessor *input = reader->samplers[i].input;
