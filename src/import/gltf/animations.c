@@ -84,13 +84,13 @@ static void add_writes(gltf_animation_reader *reader, ulna_clip_builder *builder
 }
 
 /* Extras belong to whoever wrote the file, so another shape under these names is no failure. */
-static bool accept_extras(gltf_animation_reader *reader, ulna_result result) {
+static void excuse_extras(gltf_animation_reader *reader, ulna_result result) {
     if (result == ULNA_ERROR_FORMAT) {
         ulna_gltf_warn(reader->doc, "animation \"%s\": a list in its extras is ignored: %s",
                        reader->name, reader->doc->source->error->message);
-        return false;
+    } else {
+        ulna_gltf_take(reader->doc, result);
     }
-    return ulna_gltf_take(reader->doc, result);
 }
 
 static bool fit_into_clip(gltf_animation_reader *reader, const char *name, ulna_time *time,
@@ -103,41 +103,32 @@ static bool fit_into_clip(gltf_animation_reader *reader, const char *name, ulna_
         return false;
     }
     *time = *time < duration ? *time : duration;
-    return ulna_gltf_ok(reader->doc);
+    return true;
 }
 
-static void add_events(gltf_animation_reader *reader, ulna_time duration,
+static void add_extras(gltf_animation_reader *reader, ulna_time duration,
                        ulna_clip_builder *builder) {
     gltf_document *doc = reader->doc;
-    const json_t *list = ulna_gltf_find(reader->json, "/extras/events");
-    const ulna_event *events = NULL;
-    uint32_t count = 0;
-    if (!ulna_gltf_ok(doc) ||
-        !accept_extras(reader, ulna_events_from_json(list, doc->model->arena, &events, &count,
-                                                     doc->source->error))) {
-        return;
+    const json_t *extras = json_object_get(reader->json, "extras");
+    ulna_clip_desc found = {0};
+    if (ulna_gltf_ok(doc)) {
+        excuse_extras(reader,
+                      ulna_events_from_json(ulna_gltf_find(extras, "events"), doc->model->arena,
+                                            &found.events, &found.event_count, builder->error));
     }
-    for (uint32_t i = 0; i < count; i++) {
-        ulna_event event = events[i];
+    if (ulna_gltf_ok(doc)) {
+        excuse_extras(reader,
+                      ulna_markers_from_json(ulna_gltf_find(extras, "markers"), doc->model->arena,
+                                             &found.markers, &found.marker_count, builder->error));
+    }
+    for (uint32_t i = 0; i < found.event_count && ulna_gltf_ok(doc); i++) {
+        ulna_event event = found.events[i];
         if (fit_into_clip(reader, event.name, &event.time, duration)) {
             ulna_gltf_take(doc, ulna_clip_builder_add_event(builder, event));
         }
     }
-}
-
-static void add_markers(gltf_animation_reader *reader, ulna_time duration,
-                        ulna_clip_builder *builder) {
-    gltf_document *doc = reader->doc;
-    const json_t *list = ulna_gltf_find(reader->json, "/extras/markers");
-    const ulna_marker *markers = NULL;
-    uint32_t count = 0;
-    if (!ulna_gltf_ok(doc) ||
-        !accept_extras(reader, ulna_markers_from_json(list, doc->model->arena, &markers, &count,
-                                                      doc->source->error))) {
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        ulna_marker marker = markers[i];
+    for (uint32_t i = 0; i < found.marker_count && ulna_gltf_ok(doc); i++) {
+        ulna_marker marker = found.markers[i];
         if (fit_into_clip(reader, marker.name, &marker.time, duration)) {
             ulna_gltf_take(doc, ulna_clip_builder_add_marker(builder, marker));
         }
@@ -174,8 +165,7 @@ static void read_animation(gltf_animation_reader *reader, uint32_t index, ulna_m
     ulna_clip_builder builder = {
         .model = doc->model, .scratch = &doc->temporary, .error = doc->source->error};
     add_writes(reader, &builder);
-    add_events(reader, duration, &builder);
-    add_markers(reader, duration, &builder);
+    add_extras(reader, duration, &builder);
     if (ulna_gltf_ok(doc)) {
         ulna_gltf_take(doc, ulna_clip_builder_finish(&builder, reader->name, duration, clip));
     }

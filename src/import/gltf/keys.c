@@ -1,22 +1,7 @@
 /* A sampler's values, as the property that they are written to takes them. */
 #include "import/gltf/animation.h"
 #include "import/gltf/steps.h"
-#include "runtime/base/blob.h"
-
-#include <math.h>
-
-static void check_finite(gltf_document *doc, const float *floats, size_t count,
-                         uint32_t key_count) {
-    if (ulna_all_finite(floats, count)) {
-        return;
-    }
-    size_t i = 0;
-    while (isfinite(floats[i])) {
-        i++;
-    }
-    ulna_gltf_fail(doc, ULNA_ERROR_FORMAT, "key %zu holds a NaN or an infinity",
-                   i * key_count / count);
-}
+#include "import/model/check.h"
 
 /* Booleans are step keys whatever the file says, so only a cubic key's middle array counts. */
 static void *to_booleans(gltf_document *doc, const float *floats, ulna_sampler *keys) {
@@ -49,7 +34,9 @@ static void *read_values(gltf_document *doc, const gltf_sampler *sampler, uint32
                                      width};
         ulna_gltf_unpack_floats(output, part, floats + i * array_floats);
     }
-    check_finite(doc, floats, arrays * array_floats, keys->key_count);
+    const size_t key_floats = array_floats * (keys->interpolation == ULNA_CUBIC ? 3 : 1);
+    ulna_gltf_take(
+        doc, ulna_check_finite(floats, keys->key_count, key_floats, "key", doc->source->error));
     return keys->type == ULNA_BOOL ? to_booleans(doc, floats, keys) : floats;
 }
 

@@ -23,6 +23,18 @@ ulna_result ulna_check_reference(const char *kind, uint32_t index, uint32_t coun
     return ULNA_OK;
 }
 
+ulna_result ulna_check_finite(const void *values, size_t count, size_t components, const char *what,
+                              ulna_error *error) {
+    if (!values || ulna_all_finite(values, count * components)) {
+        return ULNA_OK;
+    }
+    size_t i = 0;
+    while (ulna_all_finite((const float *)values + i * components, components)) {
+        i++;
+    }
+    return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "%s %zu holds a NaN or an infinity", what, i);
+}
+
 static ulna_result check_numbers(const void *floats, size_t size, const char *what,
                                  ulna_error *error) {
     return ulna_all_finite(floats, size / sizeof(float))

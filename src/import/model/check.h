@@ -18,4 +18,8 @@ ulna_result ulna_result_at(ulna_result result, ulna_error *error, const char *ki
 ulna_result ulna_check_reference(const char *kind, uint32_t index, uint32_t count,
                                  ulna_error *error);
 
+/* Names the first of `count` items, each a `what`, that is not finite. A NULL array passes. */
+ulna_result ulna_check_finite(const void *values, size_t count, size_t components, const char *what,
+                              ulna_error *error);
+
 #endif

@@ -1,6 +1,7 @@
 #include "import/model/check.h"
 
 #include "import/base/limits.h"
+#include "import/model/rest.h"
 #include "runtime/clip/check.h"
 
 #include <float.h>
@@ -20,19 +21,6 @@ static uint32_t count_objects(const ulna_model *model, uint64_t schema) {
     }
 }
 
-/* The morph and generic schemas take their shape from the object. */
-static ulna_property shape_for(const ulna_model *model, const ulna_target *target,
-                               ulna_property property) {
-    if (target->schema == ULNA_SCHEMA_MORPH) {
-        const uint32_t mesh = model->nodes[target->object].mesh;
-        property.count = mesh == ULNA_NONE ? 0 : model->meshes[mesh].morph_count;
-    } else if (target->schema == ULNA_SCHEMA_GENERIC) {
-        property.type = model->values[target->object].type;
-        property.count = model->values[target->object].count;
-    }
-    return property;
-}
-
 static ulna_result check_channel(const ulna_model *model, const ulna_clip_desc *desc,
                                  const ulna_channel *channel, ulna_error *error) {
     const ulna_target *target = &desc->targets[channel->target];
@@ -41,8 +29,7 @@ static ulna_result check_channel(const ulna_model *model, const ulna_clip_desc *
         return ULNA_OK;
     }
     const ulna_schema *schema = ulna_schema_builtin(target->schema);
-    const ulna_property *listed = schema ? ulna_schema_property(schema, channel->property) : NULL;
-    if (!listed) {
+    if (!schema || !ulna_schema_property(schema, channel->property)) {
         return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "schema %u has no property %u",
                          (unsigned)target->schema, channel->property);
     }
@@ -51,7 +38,7 @@ static ulna_result check_channel(const ulna_model *model, const ulna_clip_desc *
                          schema->name, (unsigned long long)target->object,
                          count_objects(model, target->schema));
     }
-    const ulna_property property = shape_for(model, target, *listed);
+    const ulna_property property = ulna_model_property(model, target, channel->property);
     const char *name = ulna_model_target_name(model, target);
     if (sampler->type != property.type) {
         return ULNA_FAIL(error, ULNA_ERROR_BIND_TYPE, "the %s of \"%.60s\" is %s, not %s",

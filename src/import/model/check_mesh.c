@@ -1,7 +1,6 @@
 #include "import/model/check.h"
 
 #include "import/base/limits.h"
-#include "runtime/base/blob.h"
 
 #include <float.h>
 
@@ -11,30 +10,17 @@ typedef struct mesh_needs {
     uint32_t slots;
 } mesh_needs;
 
-/* A NULL array passes. */
-static ulna_result check_attribute(const void *values, size_t count, size_t components,
-                                   const char *what, ulna_error *error) {
-    if (!values || ulna_all_finite(values, count * components)) {
-        return ULNA_OK;
-    }
-    size_t i = 0;
-    while (ulna_all_finite((const float *)values + i * components, components)) {
-        i++;
-    }
-    return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "%s %zu holds a NaN or an infinity", what, i);
-}
-
 static ulna_result check_vertices(const ulna_model_mesh *mesh, ulna_error *error) {
     const uint32_t count = mesh->vertex_count;
-    if (check_attribute(mesh->positions, count, 3, "position", error) ||
-        check_attribute(mesh->normals, count, 3, "normal", error) ||
-        check_attribute(mesh->tangents, count, 4, "tangent", error) ||
-        check_attribute(mesh->colors, count, 4, "colour", error)) {
+    if (ulna_check_finite(mesh->positions, count, 3, "position", error) ||
+        ulna_check_finite(mesh->normals, count, 3, "normal", error) ||
+        ulna_check_finite(mesh->tangents, count, 4, "tangent", error) ||
+        ulna_check_finite(mesh->colors, count, 4, "colour", error)) {
         return ULNA_ERROR_FORMAT;
     }
     ulna_result result = ULNA_OK;
     for (int set = 0; set < ULNA_MAX_UV_SETS && result == ULNA_OK; set++) {
-        result = check_attribute(mesh->uvs[set], count, 2, "texture coordinate", error);
+        result = ulna_check_finite(mesh->uvs[set], count, 2, "texture coordinate", error);
     }
     return result;
 }
@@ -95,9 +81,9 @@ static ulna_result check_morph(const ulna_model_morph *morph, uint32_t vertex_co
                              morph->vertices[i]);
         }
     }
-    if (check_attribute(morph->positions, morph->count, 3, "position delta", error) ||
-        check_attribute(morph->normals, morph->count, 3, "normal delta", error) ||
-        check_attribute(morph->tangents, morph->count, 3, "tangent delta", error)) {
+    if (ulna_check_finite(morph->positions, morph->count, 3, "position delta", error) ||
+        ulna_check_finite(morph->normals, morph->count, 3, "normal delta", error) ||
+        ulna_check_finite(morph->tangents, morph->count, 3, "tangent delta", error)) {
         return ULNA_ERROR_FORMAT;
     }
     return ULNA_OK;
@@ -171,8 +157,8 @@ static ulna_result check_instance(const ulna_model *model, const ulna_model_node
                          "joint index %u of its mesh is out of range (its skin has %u joints)",
                          needs->slots - 1, model->skins[node->skin].slot_count);
     }
-    return check_attribute(node->morph_weights, model->meshes[node->mesh].morph_count, 1,
-                           "morph weight", error);
+    return ulna_check_finite(node->morph_weights, model->meshes[node->mesh].morph_count, 1,
+                             "morph weight", error);
 }
 
 static ulna_result check_meshes(const ulna_model *model, mesh_needs *needs, ulna_error *error) {
