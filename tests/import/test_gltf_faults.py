@@ -161,7 +161,8 @@ class Faults(CommandTest):
         asset = self.build()
         self.assert_xs(asset, "Joint", {0.505: 0, 0.51: 10, 0.515: 10, 0.999: 10, 1: 20})
         poses = self.poses(asset, "--clip", "Jump", "--fps", 997)
-        self.assertEqual({round(positions(pose)["Joint"][0], 4) for pose in poses}, {0, 10})
+        seen = {round(positions(pose)["Joint"][0], 4) for pose in poses}
+        self.assertEqual(seen, {0, 10, 20})
 
     def test_clip_of_no_length(self):
         self.gltf.animation("Still", [self.slide("A", [0], [3]), self.slide("B", [0], [4])])

@@ -54,7 +54,7 @@ class Refusals(CommandTest):
         gltf.json["extensionsRequired"] = ["KHR_draco_mesh_compression"]
         self.assert_refused(gltf.glb(), "KHR_draco_mesh_compression", "export")
 
-    def test_asset_in_place_of_a_clip_file(self):
+    def test_asset_in_place_of_a_model(self):
         model = walker().save(self.folder / "hero.glb")
         asset = self.import_asset(model)
         self.assertIn(".ulna asset", self.refusal("import", asset, "-o", "again.ulna"))
