@@ -188,21 +188,21 @@ static bool take_values(scanner *in) {
 }
 
 static bool take_mark(scanner *in, const char *mark) {
-    if (!skip_blanks(in) || !starts_with(in->at, in->end, mark)) {
+    if (!skip_blanks(in) || *in->at != *mark || !starts_with(in->at, in->end, mark)) {
         return false;
     }
     in->at += strlen(mark);
     return true;
 }
 
-/* Packs the values as integers if all of them are, and else as doubles. */
-static bool pack_array(scanner *in, const fbx_record *record, fbx_value *array) {
+/* Turns the values into one array: of integers if all of them are, and else of doubles. */
+static bool pack_array(scanner *in) {
     const fbx_numbers list = {in->values.items, (uint32_t)in->values.count, 'v'};
     bool reals = false;
     for (size_t i = 0; i < list.count; i++) {
         const uint8_t type = fbx_value_at(&list, i).type;
         if (type == FBX_STRING) {
-            return FBX_FAIL(in->tree, record->offset, "an array holds a string");
+            return FBX_FAIL(in->tree, offset(in), "an array holds a string");
         }
         reals |= type == FBX_REAL;
     }
@@ -213,43 +213,51 @@ static bool pack_array(scanner *in, const fbx_record *record, fbx_value *array) 
             reals ? (fbx_value){.real = fbx_real_at(&list, i)} : fbx_value_at(&list, i);
         memcpy(bytes + 8 * i, &number.integer, 8);
     }
-    *array = (fbx_value){
-        .bytes = bytes, .size = list.count, .type = FBX_ARRAY, .element = reals ? 'd' : 'l'};
-    return bytes != NULL;
+    in->values.count = 0;
+    fbx_value *array = bytes ? FBX_PUSH(&in->values, fbx_value, in->tree->source->error) : NULL;
+    if (array) {
+        *array = (fbx_value){
+            .bytes = bytes, .size = list.count, .type = FBX_ARRAY, .element = reals ? 'd' : 'l'};
+    }
+    return array != NULL;
 }
 
-/* Reads "*N { a: ... }". N is only a hint, and is never trusted with memory. */
-static bool take_array(scanner *in, fbx_record *record) {
+/* Reads "N { a: ... }" after a star. N is only a hint, and is never trusted with memory. */
+static bool take_array(scanner *in) {
     in->at = word_end(in->at, in->end);
     if (!take_mark(in, "{")) {
         return FBX_FAIL(in->tree, offset(in), "an array lacks its opening brace");
     }
     take_mark(in, "a:");
-    fbx_value *array = ULNA_NEW(in->tree->source->scratch, 1, fbx_value, in->tree->source->error);
-    if (!array || !take_values(in)) {
+    if (!take_values(in)) {
         return false;
     }
     if (!take_mark(in, "}")) {
         return FBX_FAIL(in->tree, offset(in), "an array is never closed; the file is cut short");
     }
-    record->values = array;
-    record->value_count = 1;
-    return pack_array(in, record, array);
+    return pack_array(in);
 }
 
-static bool take_list(scanner *in, int depth, fbx_record **tail);
-
-static bool take_contents(scanner *in, int depth, fbx_record *record) {
-    if (take_mark(in, "*")) {
-        return take_array(in, record);
+/* Reads a name and its values. */
+static fbx_record *take_record(scanner *in, int depth) {
+    const size_t start = offset(in);
+    const char *end = word_end(in->at, in->end);
+    if (!is_name(in, end)) {
+        fbx_report(in->tree, start, ULNA_ERROR_FORMAT,
+                   "expected a record's name and a colon; the file is cut short or damaged");
+        return NULL;
     }
-    if (!take_values(in)) {
-        return false;
+    const fbx_text name = {in->at, (size_t)(end - in->at)};
+    in->at = end + 1;
+    const bool read = take_mark(in, "*") ? take_array(in) : take_values(in);
+    fbx_record *record = read ? fbx_new_record(in->tree, start, depth, in->values.count) : NULL;
+    if (record) {
+        record->name = name;
+        for (size_t i = 0; i < in->values.count; i++) {
+            record->values[i] = ((const fbx_value *)in->values.items)[i];
+        }
     }
-    record->value_count = (uint32_t)in->values.count;
-    record->values = ulna_arena_copy(in->tree->source->scratch, in->values.items, in->values.count,
-                                     sizeof(fbx_value), in->tree->source->error);
-    return record->values && (!take_mark(in, "{") || take_list(in, depth + 1, &record->children));
+    return record;
 }
 
 static bool take_list(scanner *in, int depth, fbx_record **tail) {
@@ -257,19 +265,8 @@ static bool take_list(scanner *in, int depth, fbx_record **tail) {
         if (depth > 0 && take_mark(in, "}")) {
             return true;
         }
-        const char *end = word_end(in->at, in->end);
-        if (!is_name(in, end)) {
-            return FBX_FAIL(in->tree, offset(in),
-                            "expected a record's name and a colon; the file is cut short or "
-                            "damaged");
-        }
-        fbx_record *record = fbx_new_record(in->tree, offset(in), depth);
-        if (!record) {
-            return false;
-        }
-        record->name = (fbx_text){in->at, (size_t)(end - in->at)};
-        in->at = end + 1;
-        if (!take_contents(in, depth, record)) {
+        fbx_record *record = take_record(in, depth);
+        if (!record || (take_mark(in, "{") && !take_list(in, depth + 1, &record->children))) {
             return false;
         }
         *tail = record;
@@ -286,9 +283,8 @@ bool fbx_parse_ascii(fbx_tree *tree) {
     if (commented && !fbx_set_version(tree, commented)) {
         return false;
     }
-    const bool parsed = take_list(&in, 0, &tree->root.children);
+    const bool parsed = take_list(&in, 0, &tree->root->children);
     fbx_buffer_release(&in.values);
-    const fbx_record *stated =
-        fbx_child(fbx_child(&tree->root, "FBXHeaderExtension"), "FBXVersion");
+    const fbx_record *stated = fbx_child(fbx_child(tree->root, "FBXHeaderExtension"), "FBXVersion");
     return parsed && fbx_set_version(tree, fbx_integer(stated, 0, commented ? commented : 7400));
 }

@@ -56,7 +56,7 @@ static sample evaluate(const baker *bake, ulna_time time, const sample *near) {
 static sample halfway(const baker *bake, const sample *a, const sample *b) {
     sample mean = {.time = a->time + (b->time - a->time) / 2};
     const double cosine = bake->rotation ? dot(a, b) : 1;
-    const double factor = 1 / sqrt(2 + 2 * fabs(cosine));
+    const double factor = bake->rotation ? 1 / sqrt(2 + 2 * fabs(cosine)) : 0.5;
     for (int i = 0; i < 4; i++) {
         mean.value[i] = (a->value[i] + (cosine < 0 ? -b->value[i] : b->value[i])) * factor;
     }

@@ -109,24 +109,13 @@ static bool take_value(cursor *in, size_t end, fbx_value *value) {
     }
 }
 
-static bool take_values(cursor *in, size_t size, uint64_t count, fbx_record *record) {
-    if (count > size / SMALLEST_VALUE) {
-        return FBX_FAIL(in->tree, record->offset, "a record claims %llu values in %zu bytes",
-                        (unsigned long long)count, size);
-    }
+static bool take_values(cursor *in, size_t size, fbx_record *record) {
     const size_t end = in->at + size;
-    fbx_value *values =
-        ULNA_NEW(in->tree->source->scratch, count, fbx_value, in->tree->source->error);
-    if (!values) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!take_value(in, end, &values[i])) {
+    for (size_t i = 0; i < record->value_count; i++) {
+        if (!take_value(in, end, &record->values[i])) {
             return false;
         }
     }
-    record->values = values;
-    record->value_count = (uint32_t)count;
     in->at = end;
     return true;
 }
@@ -164,14 +153,18 @@ static bool take_list(cursor *in, size_t end, int depth, fbx_record **tail) {
         if (record_end < in->at + name_size || values_size > record_end - in->at - name_size) {
             return FBX_FAIL(in->tree, start, "a record ends before its name and values do");
         }
-        fbx_record *record = fbx_new_record(in->tree, start, depth);
+        if (value_count > values_size / SMALLEST_VALUE) {
+            return FBX_FAIL(in->tree, start, "a record claims %llu values in %zu bytes",
+                            (unsigned long long)value_count, (size_t)values_size);
+        }
+        fbx_record *record = fbx_new_record(in->tree, start, depth, value_count);
         if (!record) {
             return false;
         }
         record->name = (fbx_text){(const char *)in->data + in->at, name_size};
         in->at += name_size;
-        if (!take_values(in, values_size, value_count, record) ||
-            !take_list(in, record_end, depth + 1, &record->children)) {
+        if (!take_values(in, values_size, record) ||
+            (in->at < record_end && !take_list(in, record_end, depth + 1, &record->children))) {
             return false;
         }
         *tail = record;
@@ -189,5 +182,5 @@ bool fbx_parse_binary(fbx_tree *tree) {
     cursor in = {tree, tree->source->data, BYTE_ORDER_OFFSET};
     tree->big_endian = take(&in, 1) != 0;
     return fbx_set_version(tree, (int64_t)take(&in, 4)) &&
-           take_list(&in, tree->source->size, 0, &tree->root.children);
+           take_list(&in, tree->source->size, 0, &tree->root->children);
 }

@@ -94,7 +94,7 @@ fbx_vector fbx_property_vector(const fbx_graph *graph, const fbx_object *object,
 }
 
 static bool read_templates(fbx_graph *graph) {
-    const fbx_record *definitions = fbx_child(&graph->tree.root, "Definitions");
+    const fbx_record *definitions = fbx_child(graph->tree.root, "Definitions");
     for (const fbx_record *type = fbx_child(definitions, "ObjectType"); type;
          type = fbx_next_alike(type)) {
         const fbx_record *template = fbx_child(type, "PropertyTemplate");
@@ -223,14 +223,14 @@ fbx_object *fbx_source(const fbx_object *object, fbx_kind kind) {
 }
 
 bool fbx_made_by(const fbx_graph *graph, const char *program) {
-    const fbx_record *header = fbx_child(&graph->tree.root, "FBXHeaderExtension");
+    const fbx_record *header = fbx_child(graph->tree.root, "FBXHeaderExtension");
     return fbx_contains(fbx_string(fbx_child(header, "Creator"), 0), program) ||
-           fbx_contains(fbx_string(fbx_child(&graph->tree.root, "Creator"), 0), program);
+           fbx_contains(fbx_string(fbx_child(graph->tree.root, "Creator"), 0), program);
 }
 
 /* A text file that is cut between two sections still parses, so their absence must tell. */
 static const fbx_record *section(const fbx_graph *graph, const char *name) {
-    const fbx_record *record = fbx_child(&graph->tree.root, name);
+    const fbx_record *record = fbx_child(graph->tree.root, name);
     if (!record) {
         fbx_report(&graph->tree, graph->tree.source->size, ULNA_ERROR_FORMAT,
                    "the file ends without its %s section; it is cut short or damaged", name);
@@ -249,7 +249,7 @@ bool fbx_read_graph(fbx_graph *graph) {
         return false;
     }
     graph->settings = (fbx_object){
-        .record = fbx_child(graph->legacy ? objects : &graph->tree.root, "GlobalSettings"),
+        .record = fbx_child(graph->legacy ? objects : graph->tree.root, "GlobalSettings"),
         .kind = FBX_KIND_COUNT};
     return read_table(graph, graph->settings.record, &graph->settings.properties) &&
            read_templates(graph) && read_objects(graph, objects) && read_links(graph, links);

@@ -6,6 +6,10 @@ static bool recognize(const unsigned char *data, size_t size) {
 }
 
 static bool parse(fbx_tree *tree) {
+    tree->root = fbx_new_record(tree, 0, 0, 0);
+    if (!tree->root) {
+        return false;
+    }
     return fbx_is_binary(tree->source->data, tree->source->size) ? fbx_parse_binary(tree)
                                                                  : fbx_parse_ascii(tree);
 }

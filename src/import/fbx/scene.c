@@ -64,7 +64,7 @@ static double read_frame_rate(const fbx_graph *graph) {
         return rates[mode];
     }
     const fbx_record *stated =
-        fbx_child(fbx_child(fbx_child(&graph->tree.root, "Version5"), "Settings"), "FrameRate");
+        fbx_child(fbx_child(fbx_child(graph->tree.root, "Version5"), "Settings"), "FrameRate");
     const fbx_text text = fbx_string(stated, 0);
     double rate = fbx_real(stated, 0, 0);
     ulna_parse_number(text.chars, text.chars + text.size, &rate);
@@ -83,7 +83,7 @@ static double ticks_per_second(const fbx_tree *tree, const fbx_record *header) {
 
 bool fbx_read_settings(fbx_scene *scene) {
     const fbx_graph *graph = &scene->graph;
-    const fbx_record *header = fbx_child(&graph->tree.root, "FBXHeaderExtension");
+    const fbx_record *header = fbx_child(graph->tree.root, "FBXHeaderExtension");
     scene->from_blender = fbx_made_by(graph, "Blender");
 
     const double centimetres = fbx_property_real(graph, &graph->settings, "UnitScaleFactor", 1);

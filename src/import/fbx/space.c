@@ -26,12 +26,35 @@ fbx_rotation fbx_slerp(fbx_rotation from, fbx_rotation to, double share) {
                        (fbx_rotation){{q[0] * factor, q[1] * factor, q[2] * factor, cos(angle)}});
 }
 
-fbx_rotation fbx_from_euler(fbx_vector angles, fbx_order order) {
-    double s[3], c[3];
-    for (int axis = 0; axis < 3; axis++) {
-        s[axis] = sin(angles.v[axis] * (FBX_DEGREE / 2));
-        c[axis] = cos(angles.v[axis] * (FBX_DEGREE / 2));
+/*
+ * The sines and cosines of half of each angle, to about 1e-13. Most of baking is spent here. Unlike
+ * the C library's, these run side by side, and give the same bits on every platform.
+ */
+static void half_angles(fbx_vector degrees, double sines[4], double cosines[4]) {
+    /* Adding and subtracting this rounds to a whole number. */
+    const double rounder = 0x1.8p52;
+    const double angles[4] = {degrees.v[0], degrees.v[1], degrees.v[2], 0};
+    for (int i = 0; i < 4; i++) {
+        const double double_turns = (angles[i] * (1.0 / 720) + rounder) - rounder;
+        /* Taylor's series for an eighth of the angle, which is then doubled twice. */
+        const double x = (angles[i] - 720 * double_turns) * (FBX_DEGREE / 8), q = x * x, r = q * q;
+        const double s =
+            x * ((1 - q * (1.0 / 6)) +
+                 r * ((1.0 / 120 - q * (1.0 / 5040)) +
+                      r * ((1.0 / 362880 - q * (1.0 / 39916800)) + r * (1.0 / 6227020800))));
+        const double c =
+            (1 - q * 0.5) + r * ((1.0 / 24 - q * (1.0 / 720)) +
+                                 r * ((1.0 / 40320 - q * (1.0 / 3628800)) +
+                                      r * (1.0 / 479001600 - q * (1.0 / 87178291200))));
+        const double s2 = 2 * s * c, c2 = (c - s) * (c + s);
+        sines[i] = 2 * s2 * c2;
+        cosines[i] = (c2 - s2) * (c2 + s2);
     }
+}
+
+fbx_rotation fbx_from_euler(fbx_vector angles, fbx_order order) {
+    double s[4], c[4];
+    half_angles(angles, s, c);
     const int i = orders[order].first, j = orders[order].middle, k = orders[order].last;
     const double parity = orders[order].parity;
     fbx_rotation q;

@@ -115,7 +115,7 @@ static bool read_stack(fbx_scene *scene, const fbx_object *stack, const fbx_map 
 
 /* Takes remain in these files for their spans alone. */
 static bool index_takes(fbx_scene *scene, fbx_map *spans) {
-    for (const fbx_record *take = fbx_child(fbx_child(&scene->graph.tree.root, "Takes"), "Take");
+    for (const fbx_record *take = fbx_child(fbx_child(scene->graph.tree.root, "Takes"), "Take");
          take; take = fbx_next_alike(take)) {
         for (fbx_record *field = take->children; field; field = field->next) {
             if (fbx_is(field->name, "LocalTime") &&

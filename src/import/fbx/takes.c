@@ -172,7 +172,7 @@ static bool read_take(fbx_scene *scene, const fbx_record *take) {
 }
 
 bool fbx_read_takes(fbx_scene *scene) {
-    const fbx_record *first = fbx_child(fbx_child(&scene->graph.tree.root, "Takes"), "Take");
+    const fbx_record *first = fbx_child(fbx_child(scene->graph.tree.root, "Takes"), "Take");
     size_t count = 0;
     for (const fbx_record *take = first; take; take = fbx_next_alike(take)) {
         count++;

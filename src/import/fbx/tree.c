@@ -41,15 +41,18 @@ void fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, const cha
                    tree->binary ? offset : line_at(tree->source, offset), cause);
 }
 
-fbx_record *fbx_new_record(const fbx_tree *tree, size_t offset, int depth) {
+fbx_record *fbx_new_record(const fbx_tree *tree, size_t offset, int depth, size_t value_count) {
     if (depth >= ULNA_MAX_NESTING) {
         fbx_report(tree, offset, ULNA_ERROR_LIMIT, "records are nested deeper than the limit of %d",
                    ULNA_MAX_NESTING);
         return NULL;
     }
-    fbx_record *record = ULNA_NEW(tree->source->scratch, 1, fbx_record, tree->source->error);
+    fbx_record *record =
+        ulna_arena_allocate(tree->source->scratch, 1,
+                            sizeof *record + value_count * sizeof(fbx_value), tree->source->error);
     if (record) {
         record->offset = (uint32_t)offset;
+        record->value_count = (uint32_t)value_count;
     }
     return record;
 }
@@ -62,13 +65,6 @@ bool fbx_contains(fbx_text text, const char *part) {
         }
     }
     return false;
-}
-
-const fbx_record *fbx_find(const fbx_record *record, fbx_text name) {
-    while (record && !fbx_same(record->name, name)) {
-        record = record->next;
-    }
-    return record;
 }
 
 fbx_text fbx_string(const fbx_record *record, uint32_t index) {

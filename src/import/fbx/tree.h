@@ -36,16 +36,16 @@ typedef struct fbx_value {
 
 typedef struct fbx_record {
     fbx_text name;
-    const fbx_value *values;
     struct fbx_record *children;
     struct fbx_record *next;
     uint32_t value_count;
-    uint32_t offset; /* In the file, for messages. */
+    uint32_t offset; /* In the file. It names the record in messages and in keys. */
+    fbx_value values[];
 } fbx_record;
 
 typedef struct fbx_tree {
     const ulna_source *source;
-    fbx_record root;
+    fbx_record *root;
     uint32_t version;
     bool binary;
     bool big_endian;
@@ -79,8 +79,8 @@ void fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, const cha
 #define FBX_PAST_LIMIT(tree, offset, ...)                                                          \
     (fbx_report(tree, offset, ULNA_ERROR_LIMIT, __VA_ARGS__), false)
 
-/* A record at the given depth, where 0 is the top. */
-fbx_record *fbx_new_record(const fbx_tree *tree, size_t offset, int depth);
+/* A record with room for its values. Depth 0 is the top. */
+fbx_record *fbx_new_record(const fbx_tree *tree, size_t offset, int depth, size_t value_count);
 
 /* An unsigned number of up to 8 bytes, in the file's byte order. */
 static inline uint64_t fbx_load(const fbx_tree *tree, const unsigned char *bytes, size_t size) {
@@ -120,7 +120,12 @@ static inline const fbx_record *fbx_children(const fbx_record *record) {
 }
 
 /* The first of that name among a record and those after it, or NULL. */
-const fbx_record *fbx_find(const fbx_record *record, fbx_text name);
+static inline const fbx_record *fbx_find(const fbx_record *record, fbx_text name) {
+    while (record && !fbx_same(record->name, name)) {
+        record = record->next;
+    }
+    return record;
+}
 
 static inline const fbx_record *fbx_child(const fbx_record *record, const char *name) {
     return fbx_find(fbx_children(record), fbx_text_of(name));
