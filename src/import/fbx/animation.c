@@ -1,10 +1,10 @@
 #include "import/fbx/animation.h"
 
-const fbx_layer fbx_base_layer = {.mode = FBX_OVERRIDE, .weight = 100};
+const fbx_layer ulna_fbx_base_layer = {.mode = FBX_OVERRIDE, .weight = 100};
 
 static fbx_animated *find_or_add_animated(fbx_scene *scene, const fbx_object *object,
                                           fbx_text name) {
-    void **slot = fbx_map_slot(&scene->animated, object->record->offset, name, scene->source);
+    void **slot = ulna_fbx_map_slot(&scene->animated, object->record->offset, name, scene->source);
     if (!slot || *slot) {
         return slot ? *slot : NULL;
     }
@@ -17,8 +17,8 @@ static fbx_animated *find_or_add_animated(fbx_scene *scene, const fbx_object *ob
     return property;
 }
 
-fbx_driver *fbx_add_driver(fbx_scene *scene, const fbx_layer *layer, const fbx_object *object,
-                           fbx_text property, const fbx_components *components) {
+fbx_driver *ulna_fbx_add_driver(fbx_scene *scene, const fbx_layer *layer, const fbx_object *object,
+                                fbx_text property, const fbx_components *components) {
     fbx_animated *animated = find_or_add_animated(scene, object, property);
     fbx_driver *driver = animated ? FBX_SCRATCH(scene, 1, fbx_driver) : NULL;
     if (!driver) {
@@ -33,18 +33,18 @@ fbx_driver *fbx_add_driver(fbx_scene *scene, const fbx_layer *layer, const fbx_o
     return driver;
 }
 
-void fbx_begin_clip(fbx_scene *scene, const fbx_record *record, fbx_text name) {
+void ulna_fbx_begin_clip(fbx_scene *scene, const fbx_record *record, fbx_text name) {
     scene->clips[scene->clip_count] =
         (fbx_clip){.record = record, .name = name, .start = INT64_MAX, .stop = INT64_MIN};
 }
 
-void fbx_note_keys(fbx_scene *scene, ulna_time first, ulna_time last) {
+void ulna_fbx_note_keys(fbx_scene *scene, ulna_time first, ulna_time last) {
     fbx_clip *clip = &scene->clips[scene->clip_count];
     clip->start = first < clip->start ? first : clip->start;
     clip->stop = last > clip->stop ? last : clip->stop;
 }
 
-bool fbx_finish_clip(fbx_scene *scene, int64_t start, int64_t stop) {
+bool ulna_fbx_finish_clip(fbx_scene *scene, int64_t start, int64_t stop) {
     fbx_clip *clip = &scene->clips[scene->clip_count];
     if (clip->start > clip->stop) {
         static const fbx_clip no_clip;
@@ -66,13 +66,14 @@ bool fbx_finish_clip(fbx_scene *scene, int64_t start, int64_t stop) {
                           ulna_time_to_seconds(ULNA_MAX_DURATION));
 }
 
-fbx_input fbx_input_named(const fbx_scene *scene, const fbx_object *object, fbx_text name,
-                          double fallback) {
-    return (fbx_input){.rest = fbx_property_vector(&scene->graph, object, name, fallback),
-                       .animated = fbx_map_get(&scene->animated, object->record->offset, name)};
+fbx_input ulna_fbx_input_named(const fbx_scene *scene, const fbx_object *object, fbx_text name,
+                               double fallback) {
+    return (fbx_input){.rest = ulna_fbx_property_vector(&scene->graph, object, name, fallback),
+                       .animated =
+                           ulna_fbx_map_get(&scene->animated, object->record->offset, name)};
 }
 
-void fbx_store_value(ulna_value_type type, const double *numbers, void *value) {
+void ulna_fbx_store_value(ulna_value_type type, const double *numbers, void *value) {
     if (type == ULNA_BOOL) {
         *(uint8_t *)value = numbers[0] != 0;
     } else if (type == ULNA_INT) {
@@ -84,15 +85,15 @@ void fbx_store_value(ulna_value_type type, const double *numbers, void *value) {
     }
 }
 
-fbx_output *fbx_add_output(fbx_scene *scene, const fbx_output *description, void *rest) {
+fbx_output *ulna_fbx_add_output(fbx_scene *scene, const fbx_output *description, void *rest) {
     double numbers[4] = {0};
     description->evaluate(description->context, FBX_AT_REST, numbers);
-    fbx_store_value(description->type, numbers, rest);
+    ulna_fbx_store_value(description->type, numbers, rest);
     return ulna_arena_copy(scene->source->scratch, description, 1, sizeof *description,
                            scene->error);
 }
 
-bool fbx_depend(fbx_scene *scene, fbx_output *output, const fbx_input *inputs, size_t count) {
+bool ulna_fbx_depend(fbx_scene *scene, fbx_output *output, const fbx_input *inputs, size_t count) {
     for (size_t i = 0; output && i < count; i++) {
         fbx_animated *property = inputs[i].animated;
         if (!property) {

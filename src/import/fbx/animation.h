@@ -91,24 +91,24 @@ typedef struct fbx_use {
 } fbx_use;
 
 /* The layer of a take, and the first of a stack: its drivers replace the rest value. */
-extern const fbx_layer fbx_base_layer;
+extern const fbx_layer ulna_fbx_base_layer;
 
-/* The calls up to fbx_finish_clip act on this clip, which lies just past the scene's count. */
-void fbx_begin_clip(fbx_scene *scene, const fbx_record *record, fbx_text name);
-void fbx_note_keys(fbx_scene *scene, ulna_time first, ulna_time last);
-fbx_driver *fbx_add_driver(fbx_scene *scene, const fbx_layer *layer, const fbx_object *object,
-                           fbx_text property, const fbx_components *components);
+/* The calls up to ulna_fbx_finish_clip act on this clip, which lies just past the scene's count. */
+void ulna_fbx_begin_clip(fbx_scene *scene, const fbx_record *record, fbx_text name);
+void ulna_fbx_note_keys(fbx_scene *scene, ulna_time first, ulna_time last);
+fbx_driver *ulna_fbx_add_driver(fbx_scene *scene, const fbx_layer *layer, const fbx_object *object,
+                                fbx_text property, const fbx_components *components);
 
 /* Keeps the clip if it has any keys. If the span in ticks is empty, it spans those keys. */
-bool fbx_finish_clip(fbx_scene *scene, int64_t start, int64_t stop);
+bool ulna_fbx_finish_clip(fbx_scene *scene, int64_t start, int64_t stop);
 
 /* An object's property, with `fallback` in each component that the file does not give. */
-fbx_input fbx_input_named(const fbx_scene *scene, const fbx_object *object, fbx_text name,
-                          double fallback);
+fbx_input ulna_fbx_input_named(const fbx_scene *scene, const fbx_object *object, fbx_text name,
+                               double fallback);
 
 static inline fbx_input fbx_input_of(const fbx_scene *scene, const fbx_object *object,
                                      const char *name, double fallback) {
-    return fbx_input_named(scene, object, fbx_text_of(name), fallback);
+    return ulna_fbx_input_named(scene, object, fbx_text_of(name), fallback);
 }
 
 /* A driver if it belongs to the clip, and else NULL. */
@@ -116,10 +116,10 @@ static inline const fbx_driver *fbx_driver_in(const fbx_driver *driver, const fb
     return driver && driver->clip == clip ? driver : NULL;
 }
 
-fbx_vector fbx_blend_layers(const fbx_input *input, fbx_moment at);
+fbx_vector ulna_fbx_blend_layers(const fbx_input *input, fbx_moment at);
 
 static inline fbx_vector fbx_vector_at(const fbx_input *input, fbx_moment at) {
-    return input->animated ? fbx_blend_layers(input, at) : input->rest;
+    return input->animated ? ulna_fbx_blend_layers(input, at) : input->rest;
 }
 
 static inline double fbx_scalar_at(const fbx_input *input, fbx_moment at) {
@@ -127,12 +127,12 @@ static inline double fbx_scalar_at(const fbx_input *input, fbx_moment at) {
 }
 
 /* Adds an output, and writes its value at rest in its type. Its context must last. */
-fbx_output *fbx_add_output(fbx_scene *scene, const fbx_output *description, void *rest);
+fbx_output *ulna_fbx_add_output(fbx_scene *scene, const fbx_output *description, void *rest);
 
 /* Says that an output reads these inputs. It fails if `output` is NULL. */
-bool fbx_depend(fbx_scene *scene, fbx_output *output, const fbx_input *inputs, size_t count);
+bool ulna_fbx_depend(fbx_scene *scene, fbx_output *output, const fbx_input *inputs, size_t count);
 
 /* Writes numbers as one value of an output's type. */
-void fbx_store_value(ulna_value_type type, const double *numbers, void *value);
+void ulna_fbx_store_value(ulna_value_type type, const double *numbers, void *value);
 
 #endif

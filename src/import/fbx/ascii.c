@@ -79,7 +79,7 @@ static int commented_version(scanner in) {
                : 0;
 }
 
-bool fbx_is_ascii(const unsigned char *data, size_t size) {
+bool ulna_fbx_is_ascii(const unsigned char *data, size_t size) {
     scanner in = scan(data, size);
     return commented_version(in) ||
            (skip_blanks(&in) && starts_with(in.at, in.end, "FBXHeaderExtension:"));
@@ -243,14 +243,15 @@ static fbx_record *take_record(scanner *in, int depth) {
     const size_t start = offset(in);
     const char *end = word_end(in->at, in->end);
     if (!is_name(in, end)) {
-        fbx_report(in->tree, start, ULNA_ERROR_FORMAT,
-                   "expected a record's name and a colon; the file is cut short or damaged");
+        ulna_fbx_report(in->tree, start, ULNA_ERROR_FORMAT,
+                        "expected a record's name and a colon; the file is cut short or damaged");
         return NULL;
     }
     const fbx_text name = {in->at, (size_t)(end - in->at)};
     in->at = end + 1;
     const bool read = take_mark(in, "*") ? take_array(in) : take_values(in);
-    fbx_record *record = read ? fbx_new_record(in->tree, start, depth, in->values.count) : NULL;
+    fbx_record *record =
+        read ? ulna_fbx_new_record(in->tree, start, depth, in->values.count) : NULL;
     if (record) {
         record->name = name;
         for (size_t i = 0; i < in->values.count; i++) {
@@ -266,6 +267,10 @@ static bool take_list(scanner *in, int depth, fbx_record **tail) {
             return true;
         }
         fbx_record *record = take_record(in, depth);
+        if (record && record->value_count == 0 && !skip_blanks(in)) {
+            return FBX_FAIL(in->tree, offset(in),
+                            "a record has only its name; the file is cut short");
+        }
         if (!record || (take_mark(in, "{") && !take_list(in, depth + 1, &record->children))) {
             return false;
         }
@@ -276,15 +281,16 @@ static bool take_list(scanner *in, int depth, fbx_record **tail) {
            FBX_FAIL(in->tree, offset(in), "a brace is never closed; the file is cut short");
 }
 
-bool fbx_parse_ascii(fbx_tree *tree) {
+bool ulna_fbx_parse_ascii(fbx_tree *tree) {
     scanner in = scan(tree->source->data, tree->source->size);
     in.tree = tree;
     const int commented = commented_version(in);
-    if (commented && !fbx_set_version(tree, commented)) {
+    if (commented && !ulna_fbx_set_version(tree, commented)) {
         return false;
     }
     const bool parsed = take_list(&in, 0, &tree->root->children);
     fbx_buffer_release(&in.values);
     const fbx_record *stated = fbx_child(fbx_child(tree->root, "FBXHeaderExtension"), "FBXVersion");
-    return parsed && fbx_set_version(tree, fbx_integer(stated, 0, commented ? commented : 7400));
+    return parsed &&
+           ulna_fbx_set_version(tree, ulna_fbx_integer(stated, 0, commented ? commented : 7400));
 }

@@ -23,18 +23,18 @@ typedef struct lens {
     int64_t mode;
 } lens;
 
-bool fbx_find_aim(const fbx_scene *scene, fbx_node *node) {
+bool ulna_fbx_find_aim(const fbx_scene *scene, fbx_node *node) {
     const int64_t type =
-        node->light ? fbx_property_integer(&scene->graph, node->light, "LightType", 0) : 0;
+        node->light ? ulna_fbx_property_integer(&scene->graph, node->light, "LightType", 0) : 0;
     /* Cameras face +X and lights -Y. A negative unit reverses the joint's axes. */
     const double quarter = node->unit < 0 ? 90 : -90;
     node->aim_axis = node->camera ? 0 : type == DIRECTIONAL_LIGHT || type == SPOT_LIGHT ? 1 : 2;
     const fbx_vector camera = {{0, -90, 0}}, reversed_camera = {{0, -90, 180}};
     const fbx_vector light = {{quarter, 0, 0}};
-    node->aim = fbx_from_euler(!node->camera    ? light
-                               : node->unit < 0 ? reversed_camera
-                                                : camera,
-                               FBX_XYZ);
+    node->aim = ulna_fbx_from_euler(!node->camera    ? light
+                                    : node->unit < 0 ? reversed_camera
+                                                     : camera,
+                                    FBX_XYZ);
     return node->aim_axis != 2;
 }
 
@@ -52,7 +52,7 @@ static fbx_output *add_property(fbx_scene *scene, ulna_channel_address address, 
     const ulna_property *property =
         ulna_schema_property(ulna_schema_builtin(address.schema), address.property);
     const fbx_output output = {address, property->type, evaluate, .context = context};
-    return fbx_add_output(scene, &output, (char *)object + property->offset);
+    return ulna_fbx_add_output(scene, &output, (char *)object + property->offset);
 }
 
 static bool add_scaled(fbx_scene *scene, ulna_channel_address address, uint32_t property,
@@ -60,8 +60,9 @@ static bool add_scaled(fbx_scene *scene, ulna_channel_address address, uint32_t 
     address.property = property;
     const scaled_input *kept =
         ulna_arena_copy(scene->source->scratch, &scaled, 1, sizeof scaled, scene->error);
-    return kept && fbx_depend(scene, add_property(scene, address, object, evaluate_scaled, kept),
-                              &kept->input, 1);
+    return kept &&
+           ulna_fbx_depend(scene, add_property(scene, address, object, evaluate_scaled, kept),
+                           &kept->input, 1);
 }
 
 static bool add_visibility(fbx_scene *scene, const fbx_node *node) {
@@ -77,7 +78,7 @@ static bool add_visibility(fbx_scene *scene, const fbx_node *node) {
 static bool add_cone(fbx_scene *scene, const fbx_object *object, ulna_channel_address address,
                      ulna_light *light) {
     const char *inner = "InnerAngle", *outer = "OuterAngle";
-    if (fbx_property(&scene->graph, object, fbx_text_of("Cone angle"))) {
+    if (ulna_fbx_property(&scene->graph, object, fbx_text_of("Cone angle"))) {
         inner = "HotSpot";
         outer = "Cone angle";
     }
@@ -95,13 +96,13 @@ static bool add_light(fbx_scene *scene, const fbx_node *node) {
     const ulna_channel_address address = {ULNA_SCHEMA_LIGHT, model->light_count, 0, 0};
     model->nodes[node->aimed_joint].attachments.light = model->light_count;
     ulna_light *light = &model->lights[model->light_count++];
-    const int64_t type = fbx_property_integer(&scene->graph, object, "LightType", POINT_LIGHT);
+    const int64_t type = ulna_fbx_property_integer(&scene->graph, object, "LightType", POINT_LIGHT);
     *light = ulna_default_light();
     light->name = model->nodes[node->joint].name;
     light->type = type == DIRECTIONAL_LIGHT ? ULNA_DIRECTIONAL_LIGHT
                   : type == SPOT_LIGHT      ? ULNA_SPOT_LIGHT
                                             : ULNA_POINT_LIGHT;
-    const bool fades = fbx_property_integer(&scene->graph, object, "EnableFarAttenuation", 0);
+    const bool fades = ulna_fbx_property_integer(&scene->graph, object, "EnableFarAttenuation", 0);
     const scaled_input color = {fbx_input_of(scene, object, "Color", 1), 1, 1};
     const scaled_input intensity = {fbx_input_of(scene, object, "Intensity", 100), 0.01, FLT_MAX};
     const scaled_input range = {fbx_input_of(scene, object, "FarAttenuationEnd", 0),
@@ -138,18 +139,20 @@ static bool add_perspective(fbx_scene *scene, const lens *optics, ulna_channel_a
     ulna_channel_address aspect = address;
     address.property = ULNA_CAMERA_YFOV;
     aspect.property = ULNA_CAMERA_ASPECT_RATIO;
-    return fbx_depend(scene, add_property(scene, address, camera, evaluate_field_of_view, optics),
-                      optics->inputs, LENS_INPUT_COUNT) &&
-           fbx_depend(scene, add_property(scene, aspect, camera, evaluate_aspect, optics),
-                      &optics->inputs[FILM_WIDTH], 2);
+    return ulna_fbx_depend(scene,
+                           add_property(scene, address, camera, evaluate_field_of_view, optics),
+                           optics->inputs, LENS_INPUT_COUNT) &&
+           ulna_fbx_depend(scene, add_property(scene, aspect, camera, evaluate_aspect, optics),
+                           &optics->inputs[FILM_WIDTH], 2);
 }
 
 /* The zoom gives the longer side of the picture. Blender writes it in its own units. */
 static bool add_orthographic(fbx_scene *scene, const fbx_object *object,
                              ulna_channel_address address, ulna_camera *camera) {
-    const double aspect = fbx_clamp(fbx_property_real(&scene->graph, object, "AspectWidth", 1) /
-                                        fbx_property_real(&scene->graph, object, "AspectHeight", 1),
-                                    1e-3, 1e3);
+    const double aspect =
+        fbx_clamp(ulna_fbx_property_real(&scene->graph, object, "AspectWidth", 1) /
+                      ulna_fbx_property_real(&scene->graph, object, "AspectHeight", 1),
+                  1e-3, 1e3);
     const double half =
         fabs(scene->unit) * (scene->from_blender ? 1 / scene->stated_unit : ORTHOGRAPHIC_WIDTH) / 2;
     const fbx_input zoom = fbx_input_of(scene, object, "OrthoZoom", 1);
@@ -162,7 +165,8 @@ static bool add_orthographic(fbx_scene *scene, const fbx_object *object,
 static const lens *read_lens(fbx_scene *scene, const fbx_object *object) {
     lens *optics = FBX_SCRATCH(scene, 1, lens);
     if (optics) {
-        optics->mode = fbx_property_integer(&scene->graph, object, "ApertureMode", VERTICAL_ANGLE);
+        optics->mode =
+            ulna_fbx_property_integer(&scene->graph, object, "ApertureMode", VERTICAL_ANGLE);
         optics->inputs[LENS] = fbx_input_of(scene, object,
                                             optics->mode == FOCAL_LENGTH  ? "FocalLength"
                                             : optics->mode == BOTH_ANGLES ? "FieldOfViewY"
@@ -182,7 +186,8 @@ static bool add_camera(fbx_scene *scene, const fbx_node *node) {
     ulna_camera *camera = &model->cameras[model->camera_count++];
     *camera = ulna_default_camera();
     camera->name = model->nodes[node->joint].name;
-    camera->orthographic = fbx_property_integer(&scene->graph, object, "CameraProjectionType", 0);
+    camera->orthographic =
+        ulna_fbx_property_integer(&scene->graph, object, "CameraProjectionType", 0);
     const double unit = fabs(scene->unit);
     const scaled_input near = {fbx_input_of(scene, object, "NearPlane", 10), unit, FLT_MAX};
     const scaled_input far = {fbx_input_of(scene, object, "FarPlane", 4000), unit, FLT_MAX};
@@ -193,7 +198,7 @@ static bool add_camera(fbx_scene *scene, const fbx_node *node) {
                                  : add_perspective(scene, optics, address, camera));
 }
 
-bool fbx_read_attachments(fbx_scene *scene) {
+bool ulna_fbx_read_attachments(fbx_scene *scene) {
     size_t lights = 0, cameras = 0;
     for (const fbx_node *node = scene->first_node; node; node = node->next) {
         lights += node->light != NULL;

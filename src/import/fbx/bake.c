@@ -87,7 +87,7 @@ static bool add_key(baker *bake, const sample *value) {
         float floats[4];
         int32_t integer;
     } typed = {{0}};
-    fbx_store_value(bake->output->type, value->value, &typed);
+    ulna_fbx_store_value(bake->output->type, value->value, &typed);
     memcpy(key.value, &typed, sizeof key.value);
     stored_key *keys = bake->keys.items;
     const size_t count = bake->keys.count;
@@ -119,7 +119,7 @@ static bool subdivide(baker *bake, const sample *from, const sample *to) {
         sample unused;
         split = strays(bake, &early, &unused) || strays(bake, &late, &unused);
     }
-    return !split || (fbx_spend(bake->scene, 4 * bake->schedule.cost, bake->clip->record) &&
+    return !split || (ulna_fbx_spend(bake->scene, 4 * bake->schedule.cost, bake->clip->record) &&
                       subdivide(bake, from, &middle) && add_key(bake, &middle) &&
                       subdivide(bake, &middle, to));
 }
@@ -164,13 +164,14 @@ static bool add_channel(const baker *bake, ulna_clip_builder *builder) {
 
 static bool bake_output(baker *bake, fbx_output *output, ulna_clip_builder *builder) {
     const fbx_schedule *schedule = &bake->schedule;
-    if (!fbx_plan(&bake->schedule, bake->clip, output) ||
-        !fbx_spend(bake->scene, schedule->times.count * schedule->cost + 32, bake->clip->record)) {
+    if (!ulna_fbx_plan(&bake->schedule, bake->clip, output) ||
+        !ulna_fbx_spend(bake->scene, schedule->times.count * schedule->cost + 32,
+                        bake->clip->record)) {
         return false;
     }
     output->baked_in = bake->clip;
     bake->output = output;
-    bake->tolerance = fbx_tolerance(&bake->tolerances, output);
+    bake->tolerance = ulna_fbx_tolerance(&bake->tolerances, output, schedule->roughest);
     if (schedule->skips_frames && bake->tolerance > 0) {
         bake->tolerance *= SHARE_AT_SKIPPED_FRAMES / FBX_BAKING_FACTOR;
         bake->baked_error = SHARE_AT_SKIPPED_FRAMES * bake->tolerances.budget.error;
@@ -192,7 +193,7 @@ static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked)
     }
     ulna_arena scratch = {0};
     ulna_clip_builder builder = {.model = scene->model, .scratch = &scratch, .error = scene->error};
-    const char *name = fbx_keep_text(scene, clip->name);
+    const char *name = ulna_fbx_keep_text(scene, clip->name);
     bool done = name != NULL;
     for (const fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
         const fbx_use *use = driver->property->current == driver ? driver->property->uses : NULL;
@@ -209,18 +210,18 @@ static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked)
     return done;
 }
 
-bool fbx_bake_clips(fbx_scene *scene) {
+bool ulna_fbx_bake_clips(fbx_scene *scene) {
     if (scene->clip_count == 0) {
         return true;
     }
     baker bake = {.scene = scene, .schedule.scene = scene};
     ulna_model *model = scene->model;
     model->clips = FBX_KEPT(scene, scene->clip_count, ulna_model_clip);
-    bool done = model->clips && fbx_find_tolerances(scene, &bake.tolerances);
+    bool done = model->clips && ulna_fbx_find_tolerances(scene, &bake.tolerances);
     for (uint32_t i = 0; done && i < scene->clip_count; i++) {
         done = bake_clip(&bake, &scene->clips[i], &model->clips[model->clip_count++]);
     }
-    fbx_schedule_release(&bake.schedule);
+    ulna_fbx_schedule_release(&bake.schedule);
     fbx_buffer_release(&bake.keys);
     return done;
 }

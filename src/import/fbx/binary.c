@@ -11,12 +11,12 @@ enum {
 };
 
 typedef struct cursor {
-    const fbx_tree *tree;
+    fbx_tree *tree;
     const unsigned char *data;
     size_t at;
 } cursor;
 
-bool fbx_is_binary(const unsigned char *data, size_t size) {
+bool ulna_fbx_is_binary(const unsigned char *data, size_t size) {
     static const char magic[] = "Kaydara FBX Binary";
     return size >= sizeof magic - 1 && memcmp(data, magic, sizeof magic - 1) == 0;
 }
@@ -157,7 +157,7 @@ static bool take_list(cursor *in, size_t end, int depth, fbx_record **tail) {
             return FBX_FAIL(in->tree, start, "a record claims %llu values in %zu bytes",
                             (unsigned long long)value_count, (size_t)values_size);
         }
-        fbx_record *record = fbx_new_record(in->tree, start, depth, value_count);
+        fbx_record *record = ulna_fbx_new_record(in->tree, start, depth, value_count);
         if (!record) {
             return false;
         }
@@ -174,13 +174,13 @@ static bool take_list(cursor *in, size_t end, int depth, fbx_record **tail) {
     return true;
 }
 
-bool fbx_parse_binary(fbx_tree *tree) {
-    tree->binary = true;
+bool ulna_fbx_parse_binary(fbx_tree *tree) {
+
     if (tree->source->size < HEADER_SIZE) {
         return FBX_FAIL(tree, tree->source->size, "the file is cut short within its header");
     }
     cursor in = {tree, tree->source->data, BYTE_ORDER_OFFSET};
     tree->big_endian = take(&in, 1) != 0;
-    return fbx_set_version(tree, (int64_t)take(&in, 4)) &&
+    return ulna_fbx_set_version(tree, (int64_t)take(&in, 4)) &&
            take_list(&in, tree->source->size, 0, &tree->root->children);
 }

@@ -99,7 +99,7 @@ static double outer_value(fbx_curve *curve, bool after, ulna_time distance) {
                : value;
 }
 
-double fbx_curve_value(fbx_curve *curve, ulna_time time) {
+double ulna_fbx_curve_value(fbx_curve *curve, ulna_time time) {
     if (curve->count == 1) {
         return curve->keys[0].value;
     }

@@ -62,14 +62,14 @@ enum {
 };
 
 /* Sets a key's segment and tangents. All times and values are in place, and keys come in order. */
-void fbx_style_key(fbx_curve *curve, uint32_t index, const fbx_key_style *style);
+void ulna_fbx_style_key(fbx_curve *curve, uint32_t index, const fbx_key_style *style);
 
 /* Checks a curve whose keys are styled, and reads its extrapolation from `record`. */
-bool fbx_finish_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve);
+bool ulna_fbx_finish_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve);
 
 /* Reads an AnimationCurve. One without keys yields a count of 0. */
-bool fbx_read_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve);
+bool ulna_fbx_read_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve);
 
-double fbx_curve_value(fbx_curve *curve, ulna_time time);
+double ulna_fbx_curve_value(fbx_curve *curve, ulna_time time);
 
 #endif

@@ -57,45 +57,46 @@ typedef struct fbx_graph {
 } fbx_graph;
 
 /* Builds the graph from its tree. Objects of other kinds, and links to them, are left out. */
-bool fbx_read_graph(fbx_graph *graph);
+bool ulna_fbx_read_graph(fbx_graph *graph);
 
 /* Whether the file's Creator mentions a program. */
-bool fbx_made_by(const fbx_graph *graph, const char *program);
+bool ulna_fbx_made_by(const fbx_graph *graph, const char *program);
 
 /* The object whose id is a record's value, or NULL. */
-fbx_object *fbx_lookup(const fbx_graph *graph, const fbx_record *record, uint32_t index);
+fbx_object *ulna_fbx_lookup(const fbx_graph *graph, const fbx_record *record, uint32_t index);
 
 /* Without its class. */
-fbx_text fbx_name(const fbx_graph *graph, const fbx_object *object);
-fbx_text fbx_strip_class(const fbx_graph *graph, fbx_text name);
-fbx_text fbx_subtype(const fbx_graph *graph, const fbx_object *object);
+fbx_text ulna_fbx_name(const fbx_graph *graph, const fbx_object *object);
+fbx_text ulna_fbx_strip_class(const fbx_graph *graph, fbx_text name);
+fbx_text ulna_fbx_subtype(const fbx_graph *graph, const fbx_object *object);
 
 /* The property of its destination that a link leads to, or "". */
-fbx_text fbx_link_property(const fbx_link *link);
+fbx_text ulna_fbx_link_property(const fbx_link *link);
 
 /* The first incoming link, from `link` on, whose source is of the kind; or NULL. */
-const fbx_link *fbx_link_from(const fbx_link *link, fbx_kind kind);
+const fbx_link *ulna_fbx_link_from(const fbx_link *link, fbx_kind kind);
 
 /* The first object of the kind that links to `object`, or NULL. */
-fbx_object *fbx_source(const fbx_object *object, fbx_kind kind);
+fbx_object *ulna_fbx_source(const fbx_object *object, fbx_kind kind);
 
 #define FBX_EACH_SOURCE(link, object, kind)                                                        \
-    for (const fbx_link *link = fbx_link_from((object)->incoming, kind); link;                     \
-         (link) = fbx_link_from((link)->next_incoming, kind))
+    for (const fbx_link *link = ulna_fbx_link_from((object)->incoming, kind); link;                \
+         (link) = ulna_fbx_link_from((link)->next_incoming, kind))
 
 /* The object's own property, or else its template's, or NULL. */
-const fbx_record *fbx_property(const fbx_graph *graph, const fbx_object *object, fbx_text name);
+const fbx_record *ulna_fbx_property(const fbx_graph *graph, const fbx_object *object,
+                                    fbx_text name);
 
 /* Where a property's values begin. Its flags come just before. */
 static inline uint32_t fbx_first_value(const fbx_graph *graph) {
     return graph->legacy ? 3 : 4;
 }
 
-double fbx_property_real(const fbx_graph *graph, const fbx_object *object, const char *name,
-                         double fallback);
-int64_t fbx_property_integer(const fbx_graph *graph, const fbx_object *object, const char *name,
-                             int64_t fallback);
-fbx_vector fbx_property_vector(const fbx_graph *graph, const fbx_object *object, fbx_text name,
-                               double fallback);
+double ulna_fbx_property_real(const fbx_graph *graph, const fbx_object *object, const char *name,
+                              double fallback);
+int64_t ulna_fbx_property_integer(const fbx_graph *graph, const fbx_object *object,
+                                  const char *name, int64_t fallback);
+fbx_vector ulna_fbx_property_vector(const fbx_graph *graph, const fbx_object *object, fbx_text name,
+                                    double fallback);
 
 #endif

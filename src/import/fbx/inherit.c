@@ -23,7 +23,7 @@ static fbx_vector apply(fbx_vector product, fbx_vector scale, bool divides) {
     return product;
 }
 
-fbx_vector fbx_product_at(const fbx_product *product, fbx_moment at) {
+fbx_vector ulna_fbx_product_at(const fbx_product *product, fbx_moment at) {
     fbx_vector value = product->constant;
     for (const fbx_factor *factor = product->factors; factor; factor = factor->next) {
         value = apply(value, fbx_vector_at(factor->scale, at), factor->divides);
@@ -31,10 +31,10 @@ fbx_vector fbx_product_at(const fbx_product *product, fbx_moment at) {
     return value;
 }
 
-bool fbx_depend_on_product(fbx_scene *scene, fbx_output *output, const fbx_product *product) {
+bool ulna_fbx_depend_on_product(fbx_scene *scene, fbx_output *output, const fbx_product *product) {
     bool added = output != NULL;
     for (const fbx_factor *factor = product->factors; added && factor; factor = factor->next) {
-        added = fbx_depend(scene, output, factor->scale, 1);
+        added = ulna_fbx_depend(scene, output, factor->scale, 1);
     }
     return added;
 }
@@ -111,7 +111,7 @@ static bool survey_scale(fbx_scene *scene, const fbx_node *node, scale_facts *fa
         fbx_curve *const *curves = driver->components.curves;
         range all = {INFINITY, -INFINITY};
         for (int i = 0; i < 3; i++) {
-            if (curves[i] && !fbx_spend(scene, curves[i]->count, node->object->record)) {
+            if (curves[i] && !ulna_fbx_spend(scene, curves[i]->count, node->object->record)) {
                 return false;
             }
             const range one = component_range(driver, i, input);
@@ -141,7 +141,7 @@ static bool extend(fbx_scene *scene, const fbx_node *node, const fbx_input *scal
         *factor = (fbx_factor){scale, divides, product->factors};
         product->factors = factor;
     }
-    return factor && fbx_spend(scene, 16 * product->factor_count, node->object->record);
+    return factor && ulna_fbx_spend(scene, 16 * product->factor_count, node->object->record);
 }
 
 static bool inherit_from_parent(fbx_scene *scene, fbx_node *node) {
@@ -174,7 +174,7 @@ static double unit_in_scale(const fbx_scene *scene, const fbx_node *node) {
     return scene->from_blender && !scene->graph.legacy ? 1 / scene->stated_unit : 1;
 }
 
-bool fbx_resolve_inheritance(fbx_scene *scene, fbx_node *node) {
+bool ulna_fbx_resolve_inheritance(fbx_scene *scene, fbx_node *node) {
     bool special = false, dropped = false;
     for (const fbx_node *child = node->first_child; child; child = child->next_sibling) {
         special |= child->inherit != FBX_MATRIX_PRODUCT;

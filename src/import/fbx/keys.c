@@ -16,8 +16,8 @@ static fbx_extrapolation read_extrapolation(const fbx_record *record) {
     if (!record) {
         return (fbx_extrapolation){FBX_STAY, 0};
     }
-    const int64_t letter = fbx_integer(fbx_child(record, "Type"), 0, 'C');
-    const double cycles = fbx_real(fbx_child(record, "Repetition"), 0, -1);
+    const int64_t letter = ulna_fbx_integer(fbx_child(record, "Type"), 0, 'C');
+    const double cycles = ulna_fbx_real(fbx_child(record, "Repetition"), 0, -1);
     fbx_extrapolation rule = {FBX_STAY, (int32_t)fbx_clamp(cycles, -1, INT32_MAX)};
     for (fbx_beyond mode = FBX_STAY; mode <= FBX_REPEAT_RELATIVE; mode++) {
         if (letter == letters[mode] && (rule.cycles != 0 || mode == FBX_KEEP_SLOPE)) {
@@ -32,7 +32,7 @@ static bool is_flat(const fbx_key *key) {
            (key->segment != FBX_CUBIC || (key->out_slope == 0 && key->next_in_slope == 0));
 }
 
-bool fbx_finish_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve) {
+bool ulna_fbx_finish_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve) {
     bool constant = true;
     for (uint32_t i = 0; i < curve->count; i++) {
         fbx_key *key = &curve->keys[i];
@@ -105,19 +105,19 @@ static void style_keys(const fbx_tree *tree, const curve_arrays *arrays, fbx_cur
         int64_t left =
             run + 1 < arrays->runs.count ? fbx_integer_at(&arrays->runs, run) : INT64_MAX;
         for (; left > 0 && key < curve->count; left--) {
-            fbx_style_key(curve, key++, &style);
+            ulna_fbx_style_key(curve, key++, &style);
         }
     }
 }
 
-bool fbx_read_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve) {
+bool ulna_fbx_read_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve) {
     fbx_tree *tree = &scene->graph.tree;
     curve_arrays arrays;
-    if (!fbx_read_numbers(tree, record, "KeyTime", &arrays.times) ||
-        !fbx_read_numbers(tree, record, "KeyValueFloat", &arrays.values) ||
-        !fbx_read_numbers(tree, record, "KeyAttrFlags", &arrays.flags) ||
-        !fbx_read_numbers(tree, record, "KeyAttrDataFloat", &arrays.words) ||
-        !fbx_read_numbers(tree, record, "KeyAttrRefCount", &arrays.runs)) {
+    if (!ulna_fbx_read_numbers(tree, record, "KeyTime", &arrays.times) ||
+        !ulna_fbx_read_numbers(tree, record, "KeyValueFloat", &arrays.values) ||
+        !ulna_fbx_read_numbers(tree, record, "KeyAttrFlags", &arrays.flags) ||
+        !ulna_fbx_read_numbers(tree, record, "KeyAttrDataFloat", &arrays.words) ||
+        !ulna_fbx_read_numbers(tree, record, "KeyAttrRefCount", &arrays.runs)) {
         return false;
     }
     if (arrays.times.count != arrays.values.count) {
@@ -128,7 +128,7 @@ bool fbx_read_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve
         return true;
     }
     curve->count = arrays.times.count;
-    curve->keys = fbx_spend(scene, 4 * (uint64_t)curve->count, record)
+    curve->keys = ulna_fbx_spend(scene, 4 * (uint64_t)curve->count, record)
                       ? FBX_SCRATCH(scene, curve->count, fbx_key)
                       : NULL;
     if (!curve->keys) {
@@ -139,5 +139,5 @@ bool fbx_read_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve
         curve->keys[i].value = (float)fbx_real_at(&arrays.values, i);
     }
     style_keys(tree, &arrays, curve);
-    return fbx_finish_curve(scene, record, curve);
+    return ulna_fbx_finish_curve(scene, record, curve);
 }

@@ -5,7 +5,7 @@ static fbx_vector driver_value(const fbx_driver *driver, ulna_time time, fbx_vec
     const fbx_components *components = &driver->components;
     for (int i = 0; i < 3; i++) {
         if (components->curves[i]) {
-            value.v[i] = fbx_curve_value(components->curves[i], time);
+            value.v[i] = ulna_fbx_curve_value(components->curves[i], time);
         } else if (components->has_constant[i]) {
             value.v[i] = components->constants[i];
         }
@@ -34,10 +34,10 @@ static fbx_vector merge_layer(const fbx_input *input, const fbx_driver *driver, 
     const fbx_vector own = driver_value(driver, time, neutral);
     const double weight = layer_weight(layer, time);
     if (input->meaning == FBX_ANGLES && layer->composes_rotations) {
-        const fbx_rotation from = fbx_from_euler(below, input->order);
-        const fbx_rotation to = fbx_from_euler(own, input->order);
-        return fbx_to_euler(fbx_slerp(from, additive ? fbx_compose(from, to) : to, weight),
-                            input->order);
+        const fbx_rotation from = ulna_fbx_from_euler(below, input->order);
+        const fbx_rotation to = ulna_fbx_from_euler(own, input->order);
+        return ulna_fbx_to_euler(
+            ulna_fbx_slerp(from, additive ? fbx_compose(from, to) : to, weight), input->order);
     }
     const double kept = additive ? 1 : 1 - weight;
     for (int i = 0; i < 3; i++) {
@@ -47,7 +47,7 @@ static fbx_vector merge_layer(const fbx_input *input, const fbx_driver *driver, 
     return below;
 }
 
-fbx_vector fbx_blend_layers(const fbx_input *input, fbx_moment at) {
+fbx_vector ulna_fbx_blend_layers(const fbx_input *input, fbx_moment at) {
     fbx_vector value = input->rest;
     for (const fbx_driver *driver = fbx_driver_in(input->animated->current, at.clip); driver;
          driver = fbx_driver_in(driver->next_of_property, at.clip)) {

@@ -39,7 +39,7 @@ static fbx_map_entry *probe(const fbx_map *map, uint32_t hash, uint64_t number, 
     }
 }
 
-bool fbx_map_reserve(fbx_map *map, size_t count, const ulna_source *source) {
+bool ulna_fbx_map_reserve(fbx_map *map, size_t count, const ulna_source *source) {
     const fbx_map old = *map;
     size_t capacity = old.capacity ? old.capacity : 16;
     while (capacity / 4 * 3 < count) {
@@ -63,12 +63,12 @@ bool fbx_map_reserve(fbx_map *map, size_t count, const ulna_source *source) {
     return true;
 }
 
-void *fbx_map_get(const fbx_map *map, uint64_t number, fbx_text text) {
+void *ulna_fbx_map_get(const fbx_map *map, uint64_t number, fbx_text text) {
     return map->count ? probe(map, hash_of(map, number, text), number, text)->value : NULL;
 }
 
-void **fbx_map_slot(fbx_map *map, uint64_t number, fbx_text text, const ulna_source *source) {
-    if (!fbx_map_reserve(map, map->count + 1, source)) {
+void **ulna_fbx_map_slot(fbx_map *map, uint64_t number, fbx_text text, const ulna_source *source) {
+    if (!ulna_fbx_map_reserve(map, map->count + 1, source)) {
         return NULL;
     }
     const uint32_t hash = hash_of(map, number, text);
@@ -80,9 +80,9 @@ void **fbx_map_slot(fbx_map *map, uint64_t number, fbx_text text, const ulna_sou
     return &entry->value;
 }
 
-bool fbx_map_add(fbx_map *map, uint64_t number, fbx_text text, void *value,
-                 const ulna_source *source) {
-    void **slot = fbx_map_slot(map, number, text, source);
+bool ulna_fbx_map_add(fbx_map *map, uint64_t number, fbx_text text, void *value,
+                      const ulna_source *source) {
+    void **slot = ulna_fbx_map_slot(map, number, text, source);
     if (slot && !*slot) {
         *slot = value;
     }

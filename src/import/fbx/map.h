@@ -14,16 +14,16 @@ typedef struct fbx_map {
 } fbx_map;
 
 /* Makes room for `count` entries in all, which spares a map of known size its growing. */
-bool fbx_map_reserve(fbx_map *map, size_t count, const ulna_source *source);
+bool ulna_fbx_map_reserve(fbx_map *map, size_t count, const ulna_source *source);
 
 /* NULL if the key is not there. */
-void *fbx_map_get(const fbx_map *map, uint64_t number, fbx_text text);
+void *ulna_fbx_map_get(const fbx_map *map, uint64_t number, fbx_text text);
 
 /* Where a key's value lies until the next call, or NULL on failure. A new key's value is NULL. */
-void **fbx_map_slot(fbx_map *map, uint64_t number, fbx_text text, const ulna_source *source);
+void **ulna_fbx_map_slot(fbx_map *map, uint64_t number, fbx_text text, const ulna_source *source);
 
 /* Adds a key, unless it is there already. */
-bool fbx_map_add(fbx_map *map, uint64_t number, fbx_text text, void *value,
-                 const ulna_source *source);
+bool ulna_fbx_map_add(fbx_map *map, uint64_t number, fbx_text text, void *value,
+                      const ulna_source *source);
 
 #endif

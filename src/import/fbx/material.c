@@ -85,7 +85,7 @@ static bool add_colors(fbx_scene *scene, const fbx_object *object, uint32_t inde
     }
     /* Exporters disagree on transparency, but they animate it and not the opacity beside it. */
     const bool fades = inputs[TRANSPARENT_COLOR].animated || inputs[TRANSPARENCY_FACTOR].animated;
-    own->has_opacity = !fades && fbx_property(&scene->graph, object, fbx_text_of("Opacity"));
+    own->has_opacity = !fades && ulna_fbx_property(&scene->graph, object, fbx_text_of("Opacity"));
     own->has_color_texture = material->textures[ULNA_TEXTURE_BASE_COLOR].texture != ULNA_NONE;
     own->has_emissive_texture = material->textures[ULNA_TEXTURE_EMISSIVE].texture != ULNA_NONE;
     const fbx_output base = {{ULNA_SCHEMA_MATERIAL, index, ULNA_MATERIAL_BASE_COLOR, 0},
@@ -96,10 +96,11 @@ static bool add_colors(fbx_scene *scene, const fbx_object *object, uint32_t inde
                                  ULNA_FLOAT3,
                                  evaluate_emission,
                                  .context = own};
-    const bool added = fbx_depend(scene, fbx_add_output(scene, &base, material->base_color), inputs,
-                                  EMISSIVE_COLOR) &&
-                       fbx_depend(scene, fbx_add_output(scene, &emission, material->emissive),
-                                  &inputs[EMISSIVE_COLOR], 2);
+    const bool added =
+        ulna_fbx_depend(scene, ulna_fbx_add_output(scene, &base, material->base_color), inputs,
+                        EMISSIVE_COLOR) &&
+        ulna_fbx_depend(scene, ulna_fbx_add_output(scene, &emission, material->emissive),
+                        &inputs[EMISSIVE_COLOR], 2);
     if (fades || inputs[OPACITY].animated || material->base_color[3] < 1) {
         material->alpha_mode = ULNA_ALPHA_BLEND;
     }
@@ -110,16 +111,16 @@ static bool add_colors(fbx_scene *scene, const fbx_object *object, uint32_t inde
 static void read_finish(const fbx_scene *scene, const fbx_object *object, ulna_material *material) {
     const fbx_graph *graph = &scene->graph;
     const double shininess =
-        fbx_clamp(fbx_property_real(graph, object, "ShininessExponent",
-                                    fbx_property_real(graph, object, "Shininess", 0)),
+        fbx_clamp(ulna_fbx_property_real(graph, object, "ShininessExponent",
+                                         ulna_fbx_property_real(graph, object, "Shininess", 0)),
                   0, FLT_MAX);
-    const fbx_text shading = fbx_string(fbx_child(object->record, "ShadingModel"), 0);
+    const fbx_text shading = ulna_fbx_string(fbx_child(object->record, "ShadingModel"), 0);
     if (fbx_is(shading, "lambert") || fbx_is(shading, "Lambert")) {
         material->roughness = 1;
     } else if (scene->from_blender) {
         material->roughness = (float)fbx_clamp(1 - sqrt(shininess) / 10, 0, 1);
         material->metallic =
-            (float)fbx_clamp(fbx_property_real(graph, object, "ReflectionFactor", 0), 0, 1);
+            (float)fbx_clamp(ulna_fbx_property_real(graph, object, "ReflectionFactor", 0), 0, 1);
     } else {
         material->roughness = (float)sqrt(sqrt(2 / (shininess + 2)));
     }
@@ -130,22 +131,22 @@ static bool read_textures(fbx_scene *scene, const fbx_mesh *build, const fbx_obj
                           ulna_material *material) {
     for (const fbx_link *link = object->incoming; link; link = link->next_incoming) {
         const fbx_object *texture = link->source->kind == FBX_LAYERED_TEXTURE
-                                        ? fbx_source(link->source, FBX_TEXTURE)
+                                        ? ulna_fbx_source(link->source, FBX_TEXTURE)
                                         : link->source;
-        if (!fbx_spend(scene, 1, object->record)) {
+        if (!ulna_fbx_spend(scene, 1, object->record)) {
             return false;
         }
         if (!texture || texture->kind != FBX_TEXTURE) {
             continue;
         }
-        const fbx_text property = fbx_link_property(link);
+        const fbx_text property = ulna_fbx_link_property(link);
         if (fbx_is(property, "TransparentColor") || fbx_is(property, "TransparencyFactor")) {
             material->alpha_mode = ULNA_ALPHA_BLEND;
         }
         for (size_t i = 0; i < sizeof texture_slots / sizeof *texture_slots; i++) {
             ulna_texture_use *use = &material->textures[texture_slots[i].slot];
             if (fbx_is(property, texture_slots[i].property) && use->texture == ULNA_NONE &&
-                !fbx_use_texture(scene, build, texture, use)) {
+                !ulna_fbx_use_texture(scene, build, texture, use)) {
                 return false;
             }
         }
@@ -165,10 +166,10 @@ static bool add_material(fbx_scene *scene, const fbx_mesh *build, const fbx_obje
     ulna_material *material = &model->materials[index];
     *material = ulna_default_material();
     material->metallic = 0;
-    material->name = fbx_keep_name(scene, object ? object : texture);
-    if (!material->name || !fbx_spend(scene, 256, build->geometry->record) ||
-        (texture &&
-         !fbx_use_texture(scene, build, texture, &material->textures[ULNA_TEXTURE_BASE_COLOR]))) {
+    material->name = ulna_fbx_keep_name(scene, object ? object : texture);
+    if (!material->name || !ulna_fbx_spend(scene, 256, build->geometry->record) ||
+        (texture && !ulna_fbx_use_texture(scene, build, texture,
+                                          &material->textures[ULNA_TEXTURE_BASE_COLOR]))) {
         return false;
     }
     if (!object) {
@@ -178,18 +179,19 @@ static bool add_material(fbx_scene *scene, const fbx_mesh *build, const fbx_obje
     return read_textures(scene, build, object, material) && add_colors(scene, object, index);
 }
 
-bool fbx_use_material(fbx_scene *scene, const fbx_mesh *build, const fbx_object *material,
-                      const fbx_object *texture, uint32_t *index) {
+bool ulna_fbx_use_material(fbx_scene *scene, const fbx_mesh *build, const fbx_object *material,
+                           const fbx_object *texture, uint32_t *index) {
     *index = ULNA_NONE;
     if (!material && !texture) {
         return true;
     }
     const uint64_t key = fbx_look_key(material, texture);
-    uint32_t *known = fbx_map_get(&scene->materials, key, FBX_NO_TEXT);
+    uint32_t *known = ulna_fbx_map_get(&scene->materials, key, FBX_NO_TEXT);
     if (!known) {
         known = ulna_arena_copy(scene->source->scratch, &scene->model->material_count, 1,
                                 sizeof *known, scene->error);
-        if (!known || !fbx_map_add(&scene->materials, key, FBX_NO_TEXT, known, scene->source) ||
+        if (!known ||
+            !ulna_fbx_map_add(&scene->materials, key, FBX_NO_TEXT, known, scene->source) ||
             !add_material(scene, build, material, texture)) {
             return false;
         }

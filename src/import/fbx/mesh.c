@@ -10,10 +10,10 @@ typedef struct mesh_key {
     uint32_t looks[]; /* The offsets of the node's materials and textures. */
 } mesh_key;
 
-bool fbx_mesh_numbers(fbx_scene *scene, const fbx_record *parent, const char *name,
-                      fbx_numbers *numbers) {
-    return fbx_read_numbers(&scene->graph.tree, parent, name, numbers) &&
-           fbx_spend(scene, numbers->count, parent);
+bool ulna_fbx_mesh_numbers(fbx_scene *scene, const fbx_record *parent, const char *name,
+                           fbx_numbers *numbers) {
+    return ulna_fbx_read_numbers(&scene->graph.tree, parent, name, numbers) &&
+           ulna_fbx_spend(scene, numbers->count + ulna_fbx_count_children(parent), parent);
 }
 
 static ulna_matrix placement_of(const fbx_scene *scene, const fbx_node *node) {
@@ -22,7 +22,7 @@ static ulna_matrix placement_of(const fbx_scene *scene, const fbx_node *node) {
     const fbx_vector angles = fbx_input_of(scene, node->object, "GeometricRotation", 0).rest;
     const fbx_vector scale = fbx_input_of(scene, node->object, "GeometricScaling", 1).rest;
     const ulna_transform transform = {fbx_to_vec3(fbx_scaled(translation, node->unit)),
-                                      fbx_to_quat(fbx_from_euler(angles, FBX_XYZ)),
+                                      fbx_to_quat(ulna_fbx_from_euler(angles, FBX_XYZ)),
                                       fbx_to_vec3(fbx_scaled(scale, node->unit))};
     return ulna_matrix_from_transform(&transform);
 }
@@ -51,7 +51,7 @@ static bool read_polygons(fbx_scene *scene, fbx_mesh *build) {
     const fbx_record *record = build->geometry->record;
     fbx_polygons *polygons = &build->polygons;
     fbx_numbers corners;
-    if (!fbx_mesh_numbers(scene, record, "PolygonVertexIndex", &corners)) {
+    if (!ulna_fbx_mesh_numbers(scene, record, "PolygonVertexIndex", &corners)) {
         return false;
     }
     if (corners.count > ULNA_MAX_INDICES / 3) {
@@ -62,7 +62,7 @@ static bool read_polygons(fbx_scene *scene, fbx_mesh *build) {
     polygons->starts = ULNA_NEW(build->temporary, corners.count + 1, uint32_t, scene->error);
     polygons->points = ULNA_NEW(build->temporary, corners.count, uint32_t, scene->error);
     if (!polygons->starts || !polygons->points ||
-        !fbx_spend(scene, 8 * (uint64_t)corners.count, record)) {
+        !ulna_fbx_spend(scene, 8 * (uint64_t)corners.count, record)) {
         return false;
     }
     for (uint32_t corner = 0; corner < corners.count; corner++) {
@@ -85,23 +85,23 @@ static bool read_polygons(fbx_scene *scene, fbx_mesh *build) {
 static bool build_mesh(fbx_scene *scene, fbx_mesh *build) {
     ulna_model *model = scene->model;
     fbx_numbers positions;
-    if (!fbx_mesh_numbers(scene, build->geometry->record, "Vertices", &positions)) {
+    if (!ulna_fbx_mesh_numbers(scene, build->geometry->record, "Vertices", &positions)) {
         return false;
     }
     build->point_count = positions.count / 3;
     build->normal_placement = for_normals(&build->placement);
     build->mesh = &model->meshes[model->mesh_count];
-    if (!read_polygons(scene, build) || !fbx_make_vertices(scene, build, &positions)) {
+    if (!read_polygons(scene, build) || !ulna_fbx_make_vertices(scene, build, &positions)) {
         return false;
     }
     if (build->mesh->vertex_count == 0) {
         return true;
     }
     build->index = model->mesh_count++;
-    const bool named = fbx_name(&scene->graph, build->geometry).size > 0;
-    build->mesh->name = fbx_keep_name(scene, named ? build->geometry : build->node->object);
-    return build->mesh->name && fbx_make_triangles(scene, build) &&
-           fbx_read_weights(scene, build) && fbx_read_shapes(scene, build);
+    const bool named = ulna_fbx_name(&scene->graph, build->geometry).size > 0;
+    build->mesh->name = ulna_fbx_keep_name(scene, named ? build->geometry : build->node->object);
+    return build->mesh->name && ulna_fbx_make_triangles(scene, build) &&
+           ulna_fbx_read_weights(scene, build) && ulna_fbx_read_shapes(scene, build);
 }
 
 static bool is_look(const fbx_link *link) {
@@ -132,17 +132,17 @@ static const mesh_key *make_key(fbx_scene *scene, const fbx_node *node, fbx_text
 /* Before version 7000, a Model without vertices takes those of one with the same attribute. */
 static const fbx_object *shared_geometry(fbx_scene *scene, const fbx_object *geometry) {
     const fbx_text name = scene->graph.legacy && !fbx_child(geometry->record, "Vertices")
-                              ? fbx_string(fbx_child(geometry->record, "NodeAttributeName"), 0)
+                              ? ulna_fbx_string(fbx_child(geometry->record, "NodeAttributeName"), 0)
                               : FBX_NO_TEXT;
-    const fbx_object *owner = name.size ? fbx_map_get(&scene->meshes, 0, name) : NULL;
+    const fbx_object *owner = name.size ? ulna_fbx_map_get(&scene->meshes, 0, name) : NULL;
     return owner ? owner : geometry;
 }
 
 static bool index_legacy_geometries(fbx_scene *scene) {
     for (fbx_object *model = scene->graph.first[FBX_MODEL]; model; model = model->next_of_kind) {
-        const fbx_text name = fbx_string(fbx_child(model->record, "NodeAttributeName"), 0);
+        const fbx_text name = ulna_fbx_string(fbx_child(model->record, "NodeAttributeName"), 0);
         if (name.size && fbx_child(model->record, "Vertices") &&
-            !fbx_map_add(&scene->meshes, 0, name, model, scene->source)) {
+            !ulna_fbx_map_add(&scene->meshes, 0, name, model, scene->source)) {
             return false;
         }
     }
@@ -154,7 +154,8 @@ static const fbx_mesh *find_or_build(fbx_scene *scene, const fbx_node *node) {
     fbx_text bytes;
     const mesh_key *key = make_key(scene, node, &bytes);
     void **slot =
-        key ? fbx_map_slot(&scene->meshes, geometry->record->offset, bytes, scene->source) : NULL;
+        key ? ulna_fbx_map_slot(&scene->meshes, geometry->record->offset, bytes, scene->source)
+            : NULL;
     if (!slot || *slot) {
         return slot ? *slot : NULL;
     }
@@ -180,10 +181,10 @@ static bool add_mesh(fbx_scene *scene, const fbx_node *node) {
         return built != NULL;
     }
     scene->model->nodes[node->scaled_joint].mesh = built->index;
-    return fbx_add_skin(scene, built, node) && fbx_add_morph_weights(scene, built, node);
+    return ulna_fbx_add_skin(scene, built, node) && ulna_fbx_add_morph_weights(scene, built, node);
 }
 
-bool fbx_read_meshes(fbx_scene *scene) {
+bool ulna_fbx_read_meshes(fbx_scene *scene) {
     size_t count = 0;
     for (const fbx_node *node = scene->first_node; node; node = node->next) {
         count += node->geometry != NULL;
@@ -191,7 +192,7 @@ bool fbx_read_meshes(fbx_scene *scene) {
     ulna_model *model = scene->model;
     model->meshes = FBX_KEPT(scene, count, ulna_model_mesh);
     model->skins = FBX_KEPT(scene, count, ulna_model_skin);
-    bool read = model->meshes && model->skins && fbx_prepare_textures(scene) &&
+    bool read = model->meshes && model->skins && ulna_fbx_prepare_textures(scene) &&
                 (!scene->graph.legacy || index_legacy_geometries(scene));
     for (const fbx_node *node = scene->first_node; read && node; node = node->next) {
         read = !node->geometry || add_mesh(scene, node);

@@ -41,27 +41,27 @@ typedef struct fbx_element {
     uint32_t width; /* Numbers in an item. */
 } fbx_element;
 
-/* As fbx_read_numbers, and counted as work, since each use of a geometry reads them again. */
-bool fbx_mesh_numbers(fbx_scene *scene, const fbx_record *parent, const char *name,
-                      fbx_numbers *numbers);
+/* As ulna_fbx_read_numbers, and counted as work, since each use of a geometry reads them again. */
+bool ulna_fbx_mesh_numbers(fbx_scene *scene, const fbx_record *parent, const char *name,
+                           fbx_numbers *numbers);
 
 /* `record` may be NULL, and so may `index_name`. Without data the element's width is 0. */
-bool fbx_read_element(fbx_scene *scene, const fbx_record *record, const char *data_name,
-                      const char *index_name, uint32_t width, fbx_element *element);
+bool ulna_fbx_read_element(fbx_scene *scene, const fbx_record *record, const char *data_name,
+                           const char *index_name, uint32_t width, fbx_element *element);
 
 /* The item for a corner, or ULNA_NONE where the file has none. */
-uint32_t fbx_element_item(const fbx_element *element, const fbx_polygons *polygons,
-                          uint32_t polygon, uint32_t corner);
+uint32_t ulna_fbx_element_item(const fbx_element *element, const fbx_polygons *polygons,
+                               uint32_t polygon, uint32_t corner);
 
 /* The steps of building, in order. */
-bool fbx_make_vertices(fbx_scene *scene, fbx_mesh *build, const fbx_numbers *positions);
-bool fbx_make_triangles(fbx_scene *scene, fbx_mesh *build);
-bool fbx_read_weights(fbx_scene *scene, fbx_mesh *build);
-bool fbx_read_shapes(fbx_scene *scene, fbx_mesh *build);
+bool ulna_fbx_make_vertices(fbx_scene *scene, fbx_mesh *build, const fbx_numbers *positions);
+bool ulna_fbx_make_triangles(fbx_scene *scene, fbx_mesh *build);
+bool ulna_fbx_read_weights(fbx_scene *scene, fbx_mesh *build);
+bool ulna_fbx_read_shapes(fbx_scene *scene, fbx_mesh *build);
 
 /* What each node that holds the mesh gets. */
-bool fbx_add_skin(fbx_scene *scene, const fbx_mesh *built, const fbx_node *node);
-bool fbx_add_morph_weights(fbx_scene *scene, const fbx_mesh *built, const fbx_node *node);
+bool ulna_fbx_add_skin(fbx_scene *scene, const fbx_mesh *built, const fbx_node *node);
+bool ulna_fbx_add_morph_weights(fbx_scene *scene, const fbx_mesh *built, const fbx_node *node);
 
 /* One number for a material and a texture, either of which may be NULL. */
 static inline uint64_t fbx_look_key(const fbx_object *material, const fbx_object *texture) {
@@ -73,14 +73,14 @@ static inline uint64_t fbx_look_key(const fbx_object *material, const fbx_object
  * The model's material for a Material, which is made on first use. Before version 7000 a polygon
  * also picks a `texture`, and then either may be NULL.
  */
-bool fbx_use_material(fbx_scene *scene, const fbx_mesh *build, const fbx_object *material,
-                      const fbx_object *texture, uint32_t *index);
+bool ulna_fbx_use_material(fbx_scene *scene, const fbx_mesh *build, const fbx_object *material,
+                           const fbx_object *texture, uint32_t *index);
 
 /* Fills a material's use of a Texture. */
-bool fbx_use_texture(fbx_scene *scene, const fbx_mesh *build, const fbx_object *texture,
-                     ulna_texture_use *use);
+bool ulna_fbx_use_texture(fbx_scene *scene, const fbx_mesh *build, const fbx_object *texture,
+                          ulna_texture_use *use);
 
 /* Makes room for the model's textures and images, and finds the embedded files. */
-bool fbx_prepare_textures(fbx_scene *scene);
+bool ulna_fbx_prepare_textures(fbx_scene *scene);
 
 #endif

@@ -70,18 +70,18 @@ typedef struct fbx_node {
 } fbx_node;
 
 /* Reads the inputs of a node's transform. */
-void fbx_read_transform(const fbx_scene *scene, fbx_node *node);
+void ulna_fbx_read_transform(const fbx_scene *scene, fbx_node *node);
 
 /* Decides on a node's split and unit. Its parent's are decided. */
-bool fbx_resolve_inheritance(fbx_scene *scene, fbx_node *node);
+bool ulna_fbx_resolve_inheritance(fbx_scene *scene, fbx_node *node);
 
 /* Gives a node's joints their rest transforms and outputs. */
-bool fbx_add_transform(fbx_scene *scene, const fbx_node *node);
+bool ulna_fbx_add_transform(fbx_scene *scene, const fbx_node *node);
 
-fbx_vector fbx_product_at(const fbx_product *product, fbx_moment at);
-bool fbx_depend_on_product(fbx_scene *scene, fbx_output *output, const fbx_product *product);
+fbx_vector ulna_fbx_product_at(const fbx_product *product, fbx_moment at);
+bool ulna_fbx_depend_on_product(fbx_scene *scene, fbx_output *output, const fbx_product *product);
 
 /* Whether a node's light or camera faces one way, which is then written to its aim. */
-bool fbx_find_aim(const fbx_scene *scene, fbx_node *node);
+bool ulna_fbx_find_aim(const fbx_scene *scene, fbx_node *node);
 
 #endif

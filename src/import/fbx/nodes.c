@@ -4,8 +4,8 @@
 /* Before version 7000 a Model holds its own mesh, light or camera. */
 static const fbx_object *attribute(const fbx_scene *scene, const fbx_object *model, fbx_kind kind,
                                    const char *subtype) {
-    const fbx_object *linked = fbx_source(model, kind);
-    const bool own = scene->graph.legacy && fbx_is(fbx_subtype(&scene->graph, model), subtype);
+    const fbx_object *linked = ulna_fbx_source(model, kind);
+    const bool own = scene->graph.legacy && fbx_is(ulna_fbx_subtype(&scene->graph, model), subtype);
     return own && !linked ? model : linked;
 }
 
@@ -18,18 +18,18 @@ static void read_node(const fbx_scene *scene, const fbx_object *model, fbx_node 
     for (const fbx_link *link = model->outgoing; link; link = link->next_outgoing) {
         node->is_bone |= link->destination->kind == FBX_CLUSTER;
         if (!node->parent && link->destination->kind == FBX_MODEL &&
-            fbx_link_property(link).size == 0) {
+            ulna_fbx_link_property(link).size == 0) {
             node->parent = link->destination->made;
         }
     }
-    fbx_read_transform(scene, node);
+    ulna_fbx_read_transform(scene, node);
 }
 
 static void read_bind_poses(const fbx_graph *graph) {
     for (const fbx_object *pose = graph->first[FBX_POSE]; pose; pose = pose->next_of_kind) {
         for (const fbx_record *entry = fbx_child(pose->record, "PoseNode"); entry;
              entry = fbx_next_alike(entry)) {
-            const fbx_object *object = fbx_lookup(graph, fbx_child(entry, "Node"), 0);
+            const fbx_object *object = ulna_fbx_lookup(graph, fbx_child(entry, "Node"), 0);
             fbx_node *node = object && object->kind == FBX_MODEL ? object->made : NULL;
             if (node && !node->bind_pose) {
                 node->bind_pose = entry;
@@ -61,7 +61,7 @@ static bool refuse_cycles(const fbx_scene *scene, const fbx_node *nodes, uint32_
             for (uint32_t step = 0; step < count; step++) {
                 node = node->parent;
             }
-            const fbx_text name = fbx_name(&scene->graph, node->object);
+            const fbx_text name = ulna_fbx_name(&scene->graph, node->object);
             return FBX_FAIL(&scene->graph.tree, node->object->record->offset,
                             "node \"%.*s\" is its own ancestor: the connections form a cycle",
                             FBX_QUOTE(name));
@@ -73,7 +73,7 @@ static bool refuse_cycles(const fbx_scene *scene, const fbx_node *nodes, uint32_
 static bool add_joint(fbx_scene *scene, const fbx_node *node, const char *suffix, uint32_t parent,
                       uint32_t *index) {
     ulna_model *model = scene->model;
-    const fbx_text name = fbx_name(&scene->graph, node->object);
+    const fbx_text name = ulna_fbx_name(&scene->graph, node->object);
     ulna_model_node *joint = &model->nodes[ *index = model->node_count++];
     *joint = ulna_default_node();
     joint->parent = parent;
@@ -97,18 +97,18 @@ static bool add_joints(fbx_scene *scene, fbx_node *node) {
     node->aimed_joint = node->scaled_joint;
     return (!node->aimed_by_helper ||
             add_joint(scene, node, " (aim)", node->scaled_joint, &node->aimed_joint)) &&
-           fbx_add_transform(scene, node);
+           ulna_fbx_add_transform(scene, node);
 }
 
 static bool make_joints(fbx_scene *scene) {
     size_t count = 0;
     for (fbx_node *node = scene->first_node; node; node = node->next) {
-        if (!fbx_resolve_inheritance(scene, node)) {
+        if (!ulna_fbx_resolve_inheritance(scene, node)) {
             return false;
         }
         /* Turning the node's own joint would also turn whatever else it carries. */
-        node->aimed_by_helper =
-            fbx_find_aim(scene, node) && (node->first_child || node->geometry || node->is_bone);
+        node->aimed_by_helper = ulna_fbx_find_aim(scene, node) &&
+                                (node->first_child || node->geometry || node->is_bone);
         count += 1U + node->split + node->aimed_by_helper;
     }
     scene->model->nodes = FBX_KEPT(scene, count, ulna_model_node);
@@ -123,7 +123,7 @@ static bool make_joints(fbx_scene *scene) {
     return made;
 }
 
-bool fbx_read_nodes(fbx_scene *scene) {
+bool ulna_fbx_read_nodes(fbx_scene *scene) {
     const fbx_graph *graph = &scene->graph;
     const uint32_t count = graph->counts[FBX_MODEL];
     if (count > ULNA_MAX_JOINTS) {

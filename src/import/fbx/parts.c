@@ -30,15 +30,15 @@ static bool read_choice(fbx_scene *scene, const fbx_mesh *build, fbx_kind kind, 
         }
         result->objects[result->count++] = link->source;
     }
-    return fbx_read_element(scene, fbx_child(build->geometry->record, element), field, NULL, 1,
-                            &result->picks);
+    return ulna_fbx_read_element(scene, fbx_child(build->geometry->record, element), field, NULL, 1,
+                                 &result->picks);
 }
 
 /* `fallback` serves polygons whose pick is missing or out of range. */
 static const fbx_object *pick(const choice *from, const fbx_polygons *polygons, uint32_t polygon,
                               const fbx_object *fallback) {
     const uint32_t item =
-        fbx_element_item(&from->picks, polygons, polygon, polygons->starts[polygon]);
+        ulna_fbx_element_item(&from->picks, polygons, polygon, polygons->starts[polygon]);
     const int64_t index = item == ULNA_NONE ? -1 : fbx_integer_at(&from->picks.data, item);
     return index >= 0 && index < from->count ? from->objects[index] : fallback;
 }
@@ -48,13 +48,13 @@ static ulna_mesh_part *part_of(fbx_scene *scene, const fbx_mesh *build, sorter *
     const fbx_object *first = sort->materials.count ? sort->materials.objects[0] : NULL;
     const fbx_object *material = pick(&sort->materials, &build->polygons, polygon, first);
     const fbx_object *texture = pick(&sort->textures, &build->polygons, polygon, NULL);
-    void **slot = fbx_map_slot(&sort->parts_by_look, fbx_look_key(material, texture), FBX_NO_TEXT,
-                               scene->source);
+    void **slot = ulna_fbx_map_slot(&sort->parts_by_look, fbx_look_key(material, texture),
+                                    FBX_NO_TEXT, scene->source);
     if (!slot || *slot) {
         return slot ? *slot : NULL;
     }
     ulna_mesh_part *part = *slot = &sort->parts[sort->part_count++];
-    return fbx_use_material(scene, build, material, texture, &part->material) ? part : NULL;
+    return ulna_fbx_use_material(scene, build, material, texture, &part->material) ? part : NULL;
 }
 
 /* Counts each part's indices. */
@@ -94,13 +94,13 @@ static void reverse_triangles(ulna_model_mesh *mesh) {
     }
 }
 
-bool fbx_make_triangles(fbx_scene *scene, fbx_mesh *build) {
+bool ulna_fbx_make_triangles(fbx_scene *scene, fbx_mesh *build) {
     ulna_model_mesh *mesh = build->mesh;
     const fbx_polygons *polygons = &build->polygons;
     sorter sort = {0};
     fbx_triangulator work;
     if (!sort_polygons(scene, build, &sort) ||
-        !fbx_triangulator_create(&work, sort.most_corners, build->temporary, scene->error)) {
+        !ulna_fbx_triangulator_create(&work, sort.most_corners, build->temporary, scene->error)) {
         return false;
     }
     for (uint32_t i = 0; i < sort.part_count; i++) {
@@ -118,8 +118,9 @@ bool fbx_make_triangles(fbx_scene *scene, fbx_mesh *build) {
         const uint32_t corners = polygons->starts[polygon + 1] - polygons->starts[polygon];
         if (corners >= 3) {
             uint32_t *filled = &sort.parts[sort.polygon_parts[polygon]].first_index;
-            fbx_triangulate(&work, mesh->positions, polygons->vertices + polygons->starts[polygon],
-                            corners, mesh->indices + *filled);
+            ulna_fbx_triangulate(&work, mesh->positions,
+                                 polygons->vertices + polygons->starts[polygon], corners,
+                                 mesh->indices + *filled);
             *filled += 3 * (corners - 2);
         }
     }

@@ -30,22 +30,22 @@ typedef struct fbx_scene {
     uint64_t work;
 } fbx_scene;
 
-bool fbx_read_settings(fbx_scene *scene);
-bool fbx_read_stacks(fbx_scene *scene);
-bool fbx_read_takes(fbx_scene *scene); /* In place of stacks, before version 7000. */
-bool fbx_read_nodes(fbx_scene *scene);
-bool fbx_read_attachments(fbx_scene *scene);
-bool fbx_read_meshes(fbx_scene *scene);
-bool fbx_read_values(fbx_scene *scene);
-bool fbx_bake_clips(fbx_scene *scene);
+bool ulna_fbx_read_settings(fbx_scene *scene);
+bool ulna_fbx_read_stacks(fbx_scene *scene);
+bool ulna_fbx_read_takes(fbx_scene *scene); /* In place of stacks, before version 7000. */
+bool ulna_fbx_read_nodes(fbx_scene *scene);
+bool ulna_fbx_read_attachments(fbx_scene *scene);
+bool ulna_fbx_read_meshes(fbx_scene *scene);
+bool ulna_fbx_read_values(fbx_scene *scene);
+bool ulna_fbx_bake_clips(fbx_scene *scene);
 
 #define FBX_SCRATCH(scene, count, type)                                                            \
     ULNA_NEW((scene)->source->scratch, count, type, (scene)->error)
 #define FBX_KEPT(scene, count, type) ULNA_NEW((scene)->model->arena, count, type, (scene)->error)
 
 /* A terminated copy, which lasts as long as the model. */
-const char *fbx_keep_text(const fbx_scene *scene, fbx_text text);
-const char *fbx_keep_name(const fbx_scene *scene, const fbx_object *object);
+const char *ulna_fbx_keep_text(const fbx_scene *scene, fbx_text text);
+const char *ulna_fbx_keep_name(const fbx_scene *scene, const fbx_object *object);
 
 /* For printing a text with "%.*s", cut to a length that suits a message. */
 #define FBX_QUOTE(text) (int)((text).size < 100 ? (text).size : 100), (text).chars
@@ -54,7 +54,7 @@ const char *fbx_keep_name(const fbx_scene *scene, const fbx_object *object);
  * Counts numbers about to be produced for `record`. Curves, repeats and instances let a few bytes
  * ask for any amount of work, so the total has a limit that grows with the file's size.
  */
-bool fbx_spend(fbx_scene *scene, uint64_t amount, const fbx_record *record);
+bool ulna_fbx_spend(fbx_scene *scene, uint64_t amount, const fbx_record *record);
 
 /* Ticks as flicks. Writers round, so a time within 1/10,000 frame of a frame is moved onto it. */
 static inline ulna_time fbx_time(const fbx_scene *scene, int64_t ticks) {

@@ -37,7 +37,7 @@ static bool merge_pending(fbx_schedule *schedule) {
     if (b_count == 0 || (a_count == b_count && memcmp(a, b, a_count * sizeof *a) == 0)) {
         return true;
     }
-    bool merged = fbx_spend(schedule->scene, a_count / COST_OF_A_TIME, schedule->clip->record);
+    bool merged = ulna_fbx_spend(schedule->scene, a_count / COST_OF_A_TIME, schedule->clip->record);
     for (size_t i = 0, j = 0; merged && (i < a_count || j < b_count);) {
         const ulna_time next = j == b_count || (i < a_count && a[i] < b[j]) ? a[i++] : b[j++];
         merged = append_rising(&schedule->merged, next, schedule->scene->error);
@@ -97,9 +97,9 @@ static bool add_curve(fbx_schedule *schedule, const fbx_curve *curve) {
     const int64_t before = repeats(curve, &curve->before, curve->first - clip->start);
     const int64_t after = repeats(curve, &curve->after, clip->stop - curve->last);
     const double keys = ((double)before + (double)after + 1) * curve->count;
-    if (!fbx_spend(schedule->scene,
-                   (uint64_t)fmin(keys * (before || after ? COST_OF_A_TIME : 1), 1e18),
-                   clip->record)) {
+    if (!ulna_fbx_spend(schedule->scene,
+                        (uint64_t)fmin(keys * (before || after ? COST_OF_A_TIME : 1), 1e18),
+                        clip->record)) {
         return false;
     }
     for (int64_t cycle = -before; cycle <= after; cycle++) {
@@ -136,15 +136,15 @@ static bool add_frames(fbx_schedule *schedule) {
     if (schedule->skips_frames) {
         return true;
     }
-    bool added =
-        fbx_spend(schedule->scene, (uint64_t)later(last - first, 0) * COST_OF_A_TIME, clip->record);
+    bool added = ulna_fbx_spend(schedule->scene, (uint64_t)later(last - first, 0) * COST_OF_A_TIME,
+                                clip->record);
     for (int64_t frame = first; added && frame <= last; frame++) {
         added = propose(schedule, clip->start + frame * frame_time);
     }
     return added && merge_pending(schedule);
 }
 
-bool fbx_plan(fbx_schedule *schedule, const fbx_clip *clip, const fbx_output *output) {
+bool ulna_fbx_plan(fbx_schedule *schedule, const fbx_clip *clip, const fbx_output *output) {
     schedule->clip = clip;
     schedule->times.count = 0;
     schedule->roughest = FBX_HOLD;
@@ -173,7 +173,7 @@ bool fbx_plan(fbx_schedule *schedule, const fbx_clip *clip, const fbx_output *ou
            merge_pending(schedule) && (schedule->straight || add_frames(schedule));
 }
 
-void fbx_schedule_release(fbx_schedule *schedule) {
+void ulna_fbx_schedule_release(fbx_schedule *schedule) {
     fbx_buffer_release(&schedule->times);
     fbx_buffer_release(&schedule->pending);
     fbx_buffer_release(&schedule->merged);

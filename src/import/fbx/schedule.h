@@ -13,7 +13,7 @@ typedef struct fbx_schedule {
     fbx_segment roughest; /* Of all the segments involved; blending layers count as cubic. */
     bool straight;        /* Between these times the output is exactly linear, or holds. */
     bool skips_frames;    /* It is not straight, but its frames are too many to list. */
-    uint64_t cost;        /* Of one evaluation, for fbx_spend. */
+    uint64_t cost;        /* Of one evaluation, for ulna_fbx_spend. */
 
     fbx_buffer pending, merged;
     ulna_time moving_from, moving_until;
@@ -23,8 +23,8 @@ typedef struct fbx_schedule {
  * Finds the ends of the clip, the keys of every curve that the output depends on, the flick beside
  * each jump and, unless the output is straight, every frame. A constant output gets one time.
  */
-bool fbx_plan(fbx_schedule *schedule, const fbx_clip *clip, const fbx_output *output);
+bool ulna_fbx_plan(fbx_schedule *schedule, const fbx_clip *clip, const fbx_output *output);
 
-void fbx_schedule_release(fbx_schedule *schedule);
+void ulna_fbx_schedule_release(fbx_schedule *schedule);
 
 #endif

@@ -92,7 +92,7 @@ static bool fill_morph(fbx_scene *scene, const fbx_mesh *build, const shape *del
     for (uint32_t entry = 0, first; entry < deltas->count; entry++) {
         room += vertices_of(build, deltas, entry, &first);
     }
-    if (!fbx_spend(scene, 4 * room + 16, build->geometry->record)) {
+    if (!ulna_fbx_spend(scene, 4 * room + 16, build->geometry->record)) {
         return false;
     }
     const bool with_normals = build->mesh->normals && has_normals(deltas);
@@ -122,16 +122,16 @@ static bool add_target(fbx_scene *scene, fbx_mesh *build, const fbx_record *reco
                                    sizeof *mesh->morphs, scene->error);
     build->targets = ulna_arena_grow(scene->source->scratch, build->targets, mesh->morph_count,
                                      sizeof target, scene->error);
-    if (!mesh->morphs || !build->targets ||
-        !fbx_mesh_numbers(scene, record, "Indexes", &deltas.points) ||
-        !fbx_mesh_numbers(scene, record, "Vertices", &deltas.positions) ||
-        !fbx_mesh_numbers(scene, record, "Normals", &deltas.normals)) {
+    if (!mesh->morphs || !build->targets || !ulna_fbx_spend(scene, name.size, record) ||
+        !ulna_fbx_mesh_numbers(scene, record, "Indexes", &deltas.points) ||
+        !ulna_fbx_mesh_numbers(scene, record, "Vertices", &deltas.positions) ||
+        !ulna_fbx_mesh_numbers(scene, record, "Normals", &deltas.normals)) {
         return false;
     }
     deltas.count = deltas.positions.count / 3;
     deltas.count = deltas.points.count < deltas.count ? deltas.points.count : deltas.count;
     ulna_model_morph *morph = &mesh->morphs[mesh->morph_count];
-    morph->name = fbx_keep_text(scene, name);
+    morph->name = ulna_fbx_keep_text(scene, name);
     if (!morph->name || !fill_morph(scene, build, &deltas, morph)) {
         return false;
     }
@@ -178,13 +178,13 @@ static bool read_channel(fbx_scene *scene, fbx_mesh *build, const fbx_object *ob
     }
     fbx_numbers full_weights;
     const fbx_numbers none = {0};
-    if (!fbx_spend(scene, 16 * (uint64_t)count + 32, object->record) ||
-        !fbx_mesh_numbers(scene, object->record, "FullWeights", &full_weights)) {
+    if (!ulna_fbx_spend(scene, 16 * (uint64_t)count + 32, object->record) ||
+        !ulna_fbx_mesh_numbers(scene, object->record, "FullWeights", &full_weights)) {
         return false;
     }
     /* Blender has no in-betweens, and stores a shape's vertex group in their place. */
     const bool by_entry = scene->from_blender && scene->graph.tree.binary;
-    const double field = fbx_real(fbx_child(object->record, "DeformPercent"), 0, 0);
+    const double field = ulna_fbx_real(fbx_child(object->record, "DeformPercent"), 0, 0);
     const blend_channel *channel =
         make_channel(scene, fbx_input_of(scene, object, "DeformPercent", field),
                      by_entry ? &none : &full_weights, count, &places);
@@ -192,9 +192,9 @@ static bool read_channel(fbx_scene *scene, fbx_mesh *build, const fbx_object *ob
         return false;
     }
     FBX_EACH_SOURCE (link, object, FBX_SHAPE) {
-        const fbx_text name = fbx_name(&scene->graph, link->source);
+        const fbx_text name = ulna_fbx_name(&scene->graph, link->source);
         if (!add_target(scene, build, link->source->record,
-                        name.size ? name : fbx_name(&scene->graph, object),
+                        name.size ? name : ulna_fbx_name(&scene->graph, object),
                         by_entry ? &full_weights : NULL, (fbx_target){channel, *++places, 0})) {
             return false;
         }
@@ -206,10 +206,11 @@ static bool read_channel(fbx_scene *scene, fbx_mesh *build, const fbx_object *ob
 static bool read_inner_shapes(fbx_scene *scene, fbx_mesh *build) {
     for (const fbx_record *record = fbx_child(build->geometry->record, "Shape"); record;
          record = fbx_next_alike(record)) {
-        const fbx_text name = fbx_string(record, 0);
+        const fbx_text name = ulna_fbx_string(record, 0);
         uint32_t *places;
-        const blend_channel *channel = make_channel(
-            scene, fbx_input_named(scene, build->geometry, name, 0), &(fbx_numbers){0}, 1, &places);
+        const blend_channel *channel =
+            make_channel(scene, ulna_fbx_input_named(scene, build->geometry, name, 0),
+                         &(fbx_numbers){0}, 1, &places);
         if (!channel ||
             !add_target(scene, build, record, name, NULL, (fbx_target){channel, places[1], 0})) {
             return false;
@@ -218,7 +219,7 @@ static bool read_inner_shapes(fbx_scene *scene, fbx_mesh *build) {
     return true;
 }
 
-bool fbx_read_shapes(fbx_scene *scene, fbx_mesh *build) {
+bool ulna_fbx_read_shapes(fbx_scene *scene, fbx_mesh *build) {
     FBX_EACH_SOURCE (deformer, build->geometry, FBX_BLEND_SHAPE) {
         FBX_EACH_SOURCE (link, deformer->source, FBX_BLEND_CHANNEL) {
             if (!read_channel(scene, build, link->source)) {
@@ -229,14 +230,14 @@ bool fbx_read_shapes(fbx_scene *scene, fbx_mesh *build) {
     return build->mesh->morph_count > 0 || read_inner_shapes(scene, build);
 }
 
-bool fbx_add_morph_weights(fbx_scene *scene, const fbx_mesh *built, const fbx_node *node) {
+bool ulna_fbx_add_morph_weights(fbx_scene *scene, const fbx_mesh *built, const fbx_node *node) {
     const uint32_t count = built->mesh->morph_count;
     if (count == 0) {
         return true;
     }
     float *weights = FBX_KEPT(scene, count, float);
     scene->model->nodes[node->scaled_joint].morph_weights = weights;
-    bool added = weights && fbx_spend(scene, 32 * (uint64_t)count, node->object->record);
+    bool added = weights && ulna_fbx_spend(scene, 32 * (uint64_t)count, node->object->record);
     for (uint32_t i = 0; added && i < count; i++) {
         const fbx_target *target = &built->targets[i];
         const fbx_output output = {{ULNA_SCHEMA_MORPH, node->scaled_joint, ULNA_MORPH_WEIGHTS, i},
@@ -245,8 +246,8 @@ bool fbx_add_morph_weights(fbx_scene *scene, const fbx_mesh *built, const fbx_no
                                    target,
                                    .affine = target->channel->knot_count == 2,
                                    .lever = target->lever};
-        added = fbx_depend(scene, fbx_add_output(scene, &output, &weights[i]),
-                           &target->channel->percent, 1);
+        added = ulna_fbx_depend(scene, ulna_fbx_add_output(scene, &output, &weights[i]),
+                                &target->channel->percent, 1);
     }
     return added;
 }

@@ -32,13 +32,13 @@ static bool choose_clusters(fbx_scene *scene, fbx_mesh *build, const fbx_object 
     uint32_t *most = &build->mesh->influence_count;
     FBX_EACH_SOURCE (link, skin, FBX_CLUSTER) {
         cluster_weights *list = &lists[build->cluster_count];
-        if (!fbx_mesh_numbers(scene, link->source->record, "Indexes", &list->points) ||
-            !fbx_mesh_numbers(scene, link->source->record, "Weights", &list->weights)) {
+        if (!ulna_fbx_mesh_numbers(scene, link->source->record, "Indexes", &list->points) ||
+            !ulna_fbx_mesh_numbers(scene, link->source->record, "Weights", &list->weights)) {
             return false;
         }
         list->count =
             list->points.count < list->weights.count ? list->points.count : list->weights.count;
-        const bool has_bone = fbx_source(link->source, FBX_MODEL) != NULL;
+        const bool has_bone = ulna_fbx_source(link->source, FBX_MODEL) != NULL;
         bool moves = false;
         for (uint32_t entry = 0; has_bone && entry < list->count; entry++) {
             float weight;
@@ -102,10 +102,11 @@ static bool fill_influences(fbx_scene *scene, const fbx_mesh *build, const clust
 
 /* A mesh has one method, so a skin that mixes the two by point gets the one it uses more. */
 static bool choose_method(fbx_scene *scene, const fbx_mesh *build, const fbx_object *skin) {
-    const fbx_text type = fbx_string(fbx_child(skin->record, "SkinningType"), 0);
+    const fbx_text type = ulna_fbx_string(fbx_child(skin->record, "SkinningType"), 0);
     double share = fbx_is(type, "DualQuaternion");
     fbx_numbers mix = {0};
-    if (fbx_is(type, "Blend") && !fbx_mesh_numbers(scene, skin->record, "BlendWeights", &mix)) {
+    if (fbx_is(type, "Blend") &&
+        !ulna_fbx_mesh_numbers(scene, skin->record, "BlendWeights", &mix)) {
         return false;
     }
     for (uint32_t i = 0; i < mix.count; i++) {
@@ -120,8 +121,8 @@ static bool choose_method(fbx_scene *scene, const fbx_mesh *build, const fbx_obj
                            build->mesh->name, dual ? "by dual quaternions" : "linearly") == ULNA_OK;
 }
 
-bool fbx_read_weights(fbx_scene *scene, fbx_mesh *build) {
-    const fbx_object *skin = fbx_source(build->geometry, FBX_SKIN);
+bool ulna_fbx_read_weights(fbx_scene *scene, fbx_mesh *build) {
+    const fbx_object *skin = ulna_fbx_source(build->geometry, FBX_SKIN);
     if (!skin) {
         return true;
     }
@@ -129,7 +130,7 @@ bool fbx_read_weights(fbx_scene *scene, fbx_mesh *build) {
     FBX_EACH_SOURCE (link, skin, FBX_CLUSTER) {
         count++;
     }
-    if (!fbx_spend(scene, 16 * count, skin->record)) {
+    if (!ulna_fbx_spend(scene, 16 * count, skin->record)) {
         return false;
     }
     build->clusters = FBX_SCRATCH(scene, count, const fbx_object *);
@@ -155,9 +156,9 @@ static ulna_matrix with_units(const fbx_numbers *columns, double from_unit, doub
 static bool derive_inverse_bind(fbx_scene *scene, const fbx_object *cluster, const fbx_node *bone,
                                 const fbx_node *node, ulna_matrix *inverse_bind) {
     fbx_numbers bound;
-    if (!fbx_mesh_numbers(scene, cluster->record, "TransformLink", &bound) ||
+    if (!ulna_fbx_mesh_numbers(scene, cluster->record, "TransformLink", &bound) ||
         (bound.count < 16 && bone->bind_pose &&
-         !fbx_mesh_numbers(scene, bone->bind_pose, "Matrix", &bound))) {
+         !ulna_fbx_mesh_numbers(scene, bone->bind_pose, "Matrix", &bound))) {
         return false;
     }
     ulna_matrix world = scene->rest_matrices[bone->scaled_joint];
@@ -173,7 +174,7 @@ static bool derive_inverse_bind(fbx_scene *scene, const fbx_object *cluster, con
     return true;
 }
 
-bool fbx_add_skin(fbx_scene *scene, const fbx_mesh *built, const fbx_node *node) {
+bool ulna_fbx_add_skin(fbx_scene *scene, const fbx_mesh *built, const fbx_node *node) {
     if (built->cluster_count == 0) {
         return true;
     }
@@ -184,16 +185,16 @@ bool fbx_add_skin(fbx_scene *scene, const fbx_mesh *built, const fbx_node *node)
     skin->nodes = FBX_KEPT(scene, skin->slot_count, uint32_t);
     skin->inverse_binds = FBX_KEPT(scene, skin->slot_count, ulna_matrix);
     if (!skin->nodes || !skin->inverse_binds ||
-        !fbx_spend(scene, 16 * (uint64_t)skin->slot_count, node->object->record)) {
+        !ulna_fbx_spend(scene, 16 * (uint64_t)skin->slot_count, node->object->record)) {
         return false;
     }
     for (uint32_t slot = 0; slot < skin->slot_count; slot++) {
         const fbx_object *cluster = built->clusters[slot];
-        const fbx_node *bone = fbx_source(cluster, FBX_MODEL)->made;
+        const fbx_node *bone = ulna_fbx_source(cluster, FBX_MODEL)->made;
         skin->nodes[slot] = bone->scaled_joint;
         /* As files store it, Transform already leads from the mesh's node to the bone. */
         fbx_numbers stored;
-        if (!fbx_mesh_numbers(scene, cluster->record, "Transform", &stored)) {
+        if (!ulna_fbx_mesh_numbers(scene, cluster->record, "Transform", &stored)) {
             return false;
         }
         if (stored.count >= 16) {

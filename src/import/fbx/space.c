@@ -7,13 +7,13 @@ static const struct {
 } orders[] = {[FBX_XYZ] = {0, 1, 2, 1},  [FBX_XZY] = {0, 2, 1, -1}, [FBX_YZX] = {1, 2, 0, 1},
               [FBX_YXZ] = {1, 0, 2, -1}, [FBX_ZXY] = {2, 0, 1, 1},  [FBX_ZYX] = {2, 1, 0, -1}};
 
-fbx_vector fbx_rotate(fbx_rotation q, fbx_vector vector) {
+fbx_vector ulna_fbx_rotate(fbx_rotation q, fbx_vector vector) {
     const fbx_rotation pure = {{vector.v[0], vector.v[1], vector.v[2], 0}};
     const fbx_rotation turned = fbx_compose(fbx_compose(q, pure), fbx_inverse(q));
     return (fbx_vector){{turned.v[0], turned.v[1], turned.v[2]}};
 }
 
-fbx_rotation fbx_slerp(fbx_rotation from, fbx_rotation to, double share) {
+fbx_rotation ulna_fbx_slerp(fbx_rotation from, fbx_rotation to, double share) {
     const fbx_rotation whole = fbx_compose(fbx_inverse(from), to);
     const double *q = whole.v;
     const double sine = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2]);
@@ -52,7 +52,7 @@ static void half_angles(fbx_vector degrees, double sines[4], double cosines[4]) 
     }
 }
 
-fbx_rotation fbx_from_euler(fbx_vector angles, fbx_order order) {
+fbx_rotation ulna_fbx_from_euler(fbx_vector angles, fbx_order order) {
     double s[4], c[4];
     half_angles(angles, s, c);
     const int i = orders[order].first, j = orders[order].middle, k = orders[order].last;
@@ -69,7 +69,7 @@ fbx_rotation fbx_from_euler(fbx_vector angles, fbx_order order) {
  * Sums and differences of the components give half the sum and half the difference of the outer
  * angles. At gimbal lock one of the two is undefined, and the last angle is then taken as 0.
  */
-fbx_vector fbx_to_euler(fbx_rotation q, fbx_order order) {
+fbx_vector ulna_fbx_to_euler(fbx_rotation q, fbx_order order) {
     const int i = orders[order].first, j = orders[order].middle, k = orders[order].last;
     const double parity = orders[order].parity;
     const double w = q.v[3], x = q.v[i], y = q.v[j], z = parity * q.v[k];

@@ -68,13 +68,13 @@ static inline fbx_rotation fbx_compose(fbx_rotation second, fbx_rotation first) 
                            a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2]}};
 }
 
-fbx_vector fbx_rotate(fbx_rotation q, fbx_vector vector);
+fbx_vector ulna_fbx_rotate(fbx_rotation q, fbx_vector vector);
 
 /* Along the short arc. */
-fbx_rotation fbx_slerp(fbx_rotation from, fbx_rotation to, double share);
+fbx_rotation ulna_fbx_slerp(fbx_rotation from, fbx_rotation to, double share);
 
 /* Angles are degrees about x, y and z, in every order. The middle one comes back within ±90. */
-fbx_rotation fbx_from_euler(fbx_vector angles, fbx_order order);
-fbx_vector fbx_to_euler(fbx_rotation q, fbx_order order);
+fbx_rotation ulna_fbx_from_euler(fbx_vector angles, fbx_order order);
+fbx_vector ulna_fbx_to_euler(fbx_rotation q, fbx_order order);
 
 #endif

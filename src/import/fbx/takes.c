@@ -17,11 +17,11 @@ static uint32_t advance(key_list *list) {
 }
 
 static int64_t take_integer(key_list *list) {
-    return fbx_integer(list->record, advance(list), 0);
+    return ulna_fbx_integer(list->record, advance(list), 0);
 }
 
 static float take_real(key_list *list) {
-    return (float)fbx_real(list->record, advance(list), 0);
+    return (float)ulna_fbx_real(list->record, advance(list), 0);
 }
 
 static void take_weights(key_list *list, fbx_key_style *style) {
@@ -106,17 +106,17 @@ static bool read_keys(fbx_scene *scene, const fbx_record *channel, fbx_curve **r
     list.at = 0;
     for (uint32_t i = 0; i < curve->count; i++) {
         const fbx_key_style style = take_key(scene, &list, &keys[i]);
-        fbx_style_key(curve, i, &style);
+        ulna_fbx_style_key(curve, i, &style);
     }
-    fbx_note_keys(scene, keys[0].time, keys[curve->count - 1].time);
-    return fbx_finish_curve(scene, channel, curve);
+    ulna_fbx_note_keys(scene, keys[0].time, keys[curve->count - 1].time);
+    return ulna_fbx_finish_curve(scene, channel, curve);
 }
 
 static bool read_leaf(fbx_scene *scene, const fbx_record *channel, int index,
                       fbx_components *components) {
     const fbx_record *constant = fbx_child(channel, "Default");
     components->has_constant[index] = constant != NULL;
-    components->constants[index] = fbx_real(constant, 0, 0);
+    components->constants[index] = ulna_fbx_real(constant, 0, 0);
     return read_keys(scene, channel, &components->curves[index]);
 }
 
@@ -128,13 +128,13 @@ static bool read_channel(fbx_scene *scene, const fbx_object *object, const fbx_r
         return false;
     }
     for (int i = 0; leaf && i < 3; leaf = fbx_next_alike(leaf), i++) {
-        const fbx_text name = fbx_string(leaf, 0);
+        const fbx_text name = ulna_fbx_string(leaf, 0);
         const int index = fbx_is(name, "X") ? 0 : fbx_is(name, "Y") ? 1 : fbx_is(name, "Z") ? 2 : i;
         if (!read_leaf(scene, leaf, index, &components)) {
             return false;
         }
     }
-    return fbx_add_driver(scene, &fbx_base_layer, object, property, &components) != NULL;
+    return ulna_fbx_add_driver(scene, &ulna_fbx_base_layer, object, property, &components) != NULL;
 }
 
 static fbx_text transform_property(fbx_text channel) {
@@ -149,7 +149,7 @@ static bool read_channels(fbx_scene *scene, const fbx_object *object, const fbx_
     bool read = true;
     for (const fbx_record *channel = fbx_child(parent, "Channel"); read && channel;
          channel = fbx_next_alike(channel)) {
-        const fbx_text name = fbx_string(channel, 0);
+        const fbx_text name = ulna_fbx_string(channel, 0);
         read = fbx_is(name, "Transform")
                    ? read_channels(scene, object, channel, true)
                    : read_channel(scene, object, channel,
@@ -159,27 +159,25 @@ static bool read_channels(fbx_scene *scene, const fbx_object *object, const fbx_
 }
 
 static bool read_take(fbx_scene *scene, const fbx_record *take) {
-    fbx_begin_clip(scene, take, fbx_string(take, 0));
+    ulna_fbx_begin_clip(scene, take, ulna_fbx_string(take, 0));
     for (const fbx_record *entry = take->children; entry; entry = entry->next) {
-        const fbx_object *object = entry->children ? fbx_lookup(&scene->graph, entry, 0) : NULL;
+        const fbx_object *object =
+            entry->children ? ulna_fbx_lookup(&scene->graph, entry, 0) : NULL;
         if (object && !read_channels(scene, object, entry, false)) {
             return false;
         }
     }
     const fbx_record *span = fbx_child(take, "LocalTime");
     span = span ? span : fbx_child(take, "ReferenceTime");
-    return fbx_finish_clip(scene, fbx_integer(span, 0, 0), fbx_integer(span, 1, 0));
+    return ulna_fbx_finish_clip(scene, ulna_fbx_integer(span, 0, 0), ulna_fbx_integer(span, 1, 0));
 }
 
-bool fbx_read_takes(fbx_scene *scene) {
-    const fbx_record *first = fbx_child(fbx_child(scene->graph.tree.root, "Takes"), "Take");
-    size_t count = 0;
-    for (const fbx_record *take = first; take; take = fbx_next_alike(take)) {
-        count++;
-    }
-    scene->clips = FBX_SCRATCH(scene, count, fbx_clip);
+bool ulna_fbx_read_takes(fbx_scene *scene) {
+    const fbx_record *takes = fbx_child(scene->graph.tree.root, "Takes");
+    scene->clips = FBX_SCRATCH(scene, ulna_fbx_count_children(takes), fbx_clip);
     bool read = scene->clips != NULL;
-    for (const fbx_record *take = first; read && take; take = fbx_next_alike(take)) {
+    for (const fbx_record *take = fbx_child(takes, "Take"); read && take;
+         take = fbx_next_alike(take)) {
         read = read_take(scene, take);
     }
     return read;

@@ -79,7 +79,7 @@ static void compute_slopes(fbx_curve *curve, uint32_t index, const fbx_key_style
     key->next_in_slope = tcb ? 0 : key->next_in_slope;
 }
 
-void fbx_style_key(fbx_curve *curve, uint32_t index, const fbx_key_style *style) {
+void ulna_fbx_style_key(fbx_curve *curve, uint32_t index, const fbx_key_style *style) {
     fbx_key *key = &curve->keys[index];
     key->out_slope = style->data[0];
     key->next_in_slope = style->data[1];

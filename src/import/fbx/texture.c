@@ -15,8 +15,8 @@ typedef struct file_names {
 
 static file_names names_of(const fbx_record *record) {
     const fbx_record *absolute = fbx_child(record, "FileName");
-    return (file_names){fbx_string(fbx_child(record, "RelativeFilename"), 0),
-                        fbx_string(absolute ? absolute : fbx_child(record, "Filename"), 0)};
+    return (file_names){ulna_fbx_string(fbx_child(record, "RelativeFilename"), 0),
+                        ulna_fbx_string(absolute ? absolute : fbx_child(record, "Filename"), 0)};
 }
 
 static fbx_text identity_of(file_names names) {
@@ -25,14 +25,14 @@ static fbx_text identity_of(file_names names) {
 
 static fbx_record *content_of(const fbx_object *video) {
     for (fbx_record *field = video ? video->record->children : NULL; field; field = field->next) {
-        if (fbx_is(field->name, "Content") && fbx_string(field, 0).size > 0) {
+        if (fbx_is(field->name, "Content") && ulna_fbx_string(field, 0).size > 0) {
             return field;
         }
     }
     return NULL;
 }
 
-bool fbx_prepare_textures(fbx_scene *scene) {
+bool ulna_fbx_prepare_textures(fbx_scene *scene) {
     const uint32_t count = scene->graph.counts[FBX_TEXTURE];
     scene->model->textures = FBX_KEPT(scene, count, ulna_texture);
     scene->model->images = FBX_KEPT(scene, count, ulna_image);
@@ -41,9 +41,9 @@ bool fbx_prepare_textures(fbx_scene *scene) {
     for (const fbx_object *video = scene->graph.first[FBX_VIDEO]; ready && video;
          video = video->next_of_kind) {
         fbx_record *content = content_of(video);
-        ready =
-            !content || fbx_map_add(&scene->images, CONTENT_BY_NAME,
-                                    identity_of(names_of(video->record)), content, scene->source);
+        ready = !content ||
+                ulna_fbx_map_add(&scene->images, CONTENT_BY_NAME,
+                                 identity_of(names_of(video->record)), content, scene->source);
     }
     return ready;
 }
@@ -53,14 +53,14 @@ static ulna_result read_content(const fbx_scene *scene, const fbx_record *conten
                                 ulna_image *image) {
     size_t room = 0, size = 0;
     for (uint32_t i = 0; i < content->value_count; i++) {
-        room += fbx_string(content, i).size;
+        room += ulna_fbx_string(content, i).size;
     }
     unsigned char *bytes = FBX_KEPT(scene, room, unsigned char);
     if (!bytes) {
         return ulna_failure(scene->error);
     }
     for (uint32_t i = 0; i < content->value_count; i++) {
-        const fbx_text text = fbx_string(content, i);
+        const fbx_text text = ulna_fbx_string(content, i);
         const unsigned char *piece = (const unsigned char *)text.chars;
         size_t piece_size = text.size;
         const ulna_result result =
@@ -163,21 +163,21 @@ static bool load_image(fbx_scene *scene, file_names names, const fbx_record *con
 /* A texture without a file, such as a procedural one, has no image. */
 static bool find_image(fbx_scene *scene, const fbx_object *texture, uint32_t *index) {
     ulna_model *model = scene->model;
-    const fbx_object *video = fbx_source(texture, FBX_VIDEO);
+    const fbx_object *video = ulna_fbx_source(texture, FBX_VIDEO);
     file_names names = names_of(texture->record);
     names = identity_of(names).size == 0 && video ? names_of(video->record) : names;
     const fbx_text identity = identity_of(names);
     const fbx_record *content = content_of(video);
     if (!content && identity.size > 0) {
-        content = fbx_map_get(&scene->images, CONTENT_BY_NAME, identity);
+        content = ulna_fbx_map_get(&scene->images, CONTENT_BY_NAME, identity);
     }
     *index = ULNA_NONE;
     if (!content && identity.size == 0) {
         return true;
     }
-    void **slot = content
-                      ? fbx_map_slot(&scene->images, content->offset, FBX_NO_TEXT, scene->source)
-                      : fbx_map_slot(&scene->images, IMAGE_BY_NAME, identity, scene->source);
+    void **slot =
+        content ? ulna_fbx_map_slot(&scene->images, content->offset, FBX_NO_TEXT, scene->source)
+                : ulna_fbx_map_slot(&scene->images, IMAGE_BY_NAME, identity, scene->source);
     if (!slot) {
         return false;
     }
@@ -192,8 +192,8 @@ static bool find_image(fbx_scene *scene, const fbx_object *texture, uint32_t *in
 }
 
 static ulna_wrap wrap_of(const fbx_scene *scene, const fbx_object *texture, const char *property) {
-    return fbx_property_integer(&scene->graph, texture, property, 0) ? ULNA_WRAP_CLAMP
-                                                                     : ULNA_WRAP_REPEAT;
+    return ulna_fbx_property_integer(&scene->graph, texture, property, 0) ? ULNA_WRAP_CLAMP
+                                                                          : ULNA_WRAP_REPEAT;
 }
 
 /* The file's v runs up from the bottom, and the model's down from the top. */
@@ -203,8 +203,8 @@ static void read_mapping(const fbx_scene *scene, const fbx_mesh *build, const fb
     const fbx_vector offset = fbx_input_of(scene, texture, "Translation", 0).rest;
     const fbx_vector scale = fbx_input_of(scene, texture, "Scaling", 1).rest;
     const double angle = fbx_input_of(scene, texture, "Rotation", 0).rest.v[2] * FBX_DEGREE;
-    const fbx_text set =
-        fbx_string(fbx_property(graph, texture, fbx_text_of("UVSet")), fbx_first_value(graph));
+    const fbx_text set = ulna_fbx_string(ulna_fbx_property(graph, texture, fbx_text_of("UVSet")),
+                                         fbx_first_value(graph));
     use->uv_set = set.size > 0 && fbx_same(set, build->second_uv_set);
     use->offset[0] = (float)(offset.v[0] - sin(angle) * scale.v[1]);
     use->offset[1] = (float)(1 - cos(angle) * scale.v[1] - offset.v[1]);
@@ -213,10 +213,10 @@ static void read_mapping(const fbx_scene *scene, const fbx_mesh *build, const fb
     use->scale[1] = (float)scale.v[1];
 }
 
-bool fbx_use_texture(fbx_scene *scene, const fbx_mesh *build, const fbx_object *texture,
-                     ulna_texture_use *use) {
+bool ulna_fbx_use_texture(fbx_scene *scene, const fbx_mesh *build, const fbx_object *texture,
+                          ulna_texture_use *use) {
     ulna_model *model = scene->model;
-    ulna_texture *made = fbx_map_get(&scene->images, texture->record->offset, FBX_NO_TEXT);
+    ulna_texture *made = ulna_fbx_map_get(&scene->images, texture->record->offset, FBX_NO_TEXT);
     if (!made) {
         uint32_t image;
         if (!find_image(scene, texture, &image)) {
@@ -228,8 +228,8 @@ bool fbx_use_texture(fbx_scene *scene, const fbx_mesh *build, const fbx_object *
         made = &model->textures[model->texture_count++];
         *made = (ulna_texture){image, wrap_of(scene, texture, "WrapModeU"),
                                wrap_of(scene, texture, "WrapModeV"), false};
-        if (!fbx_map_add(&scene->images, texture->record->offset, FBX_NO_TEXT, made,
-                         scene->source)) {
+        if (!ulna_fbx_map_add(&scene->images, texture->record->offset, FBX_NO_TEXT, made,
+                              scene->source)) {
             return false;
         }
     }

@@ -2,13 +2,13 @@
 
 #include "runtime/base/algebra.h"
 
-bool fbx_find_tolerances(fbx_scene *scene, fbx_tolerances *tolerances) {
+bool ulna_fbx_find_tolerances(fbx_scene *scene, fbx_tolerances *tolerances) {
     const ulna_model *model = tolerances->model = scene->model;
     const uint32_t count = model->node_count;
     float *reaches = tolerances->reaches = FBX_SCRATCH(scene, count, float);
-    float *shares = tolerances->shares = FBX_SCRATCH(scene, count, float);
+    float *chains = tolerances->chains = FBX_SCRATCH(scene, count, float);
     float *above = FBX_SCRATCH(scene, count, float), *below = FBX_SCRATCH(scene, count, float);
-    if (!reaches || !shares || !above || !below ||
+    if (!reaches || !chains || !above || !below ||
         ulna_budget_create(model, scene->source->options->tolerance, scene->source->scratch,
                            &tolerances->budget, scene->error) != ULNA_OK) {
         return false;
@@ -23,12 +23,11 @@ bool fbx_find_tolerances(fbx_scene *scene, fbx_tolerances *tolerances) {
             below[parent] = fmaxf(below[parent], below[node] + 1);
         }
     }
-    /* The errors along a chain point every which way, so they add up as a random walk does. */
+
     for (uint32_t node = 0; node < count; node++) {
         const uint32_t parent = model->nodes[node].parent;
         above[node] = parent == ULNA_NONE ? 0 : above[parent] + 1;
-        shares[node] =
-            FBX_BAKING_FACTOR * tolerances->budget.error / sqrtf(above[node] + below[node] + 2);
+        chains[node] = above[node] + below[node] + 2;
     }
     return true;
 }
@@ -39,15 +38,29 @@ static double stretch(const fbx_tolerances *tolerances, uint32_t node) {
     return scale > 1e-12 ? scale : 1;
 }
 
-double fbx_tolerance(const fbx_tolerances *tolerances, const fbx_output *output) {
+/*
+ * The metres that one of a node's tracks may use. Joints that ease alike err alike, so for cubic
+ * curves the errors along a chain add up. Straight Euler angles only wobble about the short arc,
+ * every which way, and those errors add up as a random walk does.
+ */
+static double share_of(const fbx_tolerances *tolerances, uint32_t node, fbx_segment roughest) {
+    const double chain = tolerances->chains[node];
+    return FBX_BAKING_FACTOR * tolerances->budget.error /
+           (roughest == FBX_CUBIC ? chain : sqrt(chain));
+}
+
+double ulna_fbx_tolerance(const fbx_tolerances *tolerances, const fbx_output *output,
+                          fbx_segment roughest) {
     const uint32_t node = (uint32_t)output->address.object;
     if (output->address.schema == ULNA_SCHEMA_MORPH) {
-        return fmin(tolerances->shares[node] / (output->lever * stretch(tolerances, node)), 0.01);
+        return fmin(share_of(tolerances, node, roughest) /
+                        (output->lever * stretch(tolerances, node)),
+                    0.01);
     }
     if (output->address.schema != ULNA_SCHEMA_NODE) {
         return 0;
     }
-    const double metres = tolerances->shares[node];
+    const double metres = share_of(tolerances, node, roughest);
     const double in_parent = metres / stretch(tolerances, tolerances->model->nodes[node].parent);
     switch (output->address.property) {
     case ULNA_NODE_TRANSLATION:

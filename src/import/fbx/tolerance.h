@@ -12,13 +12,14 @@ typedef struct fbx_tolerances {
     const ulna_model *model;
     ulna_budget budget;
     float *reaches; /* From each node to the farthest point that it carries. */
-    float *shares;  /* The metres that each of a node's tracks may use. */
+    float *chains;  /* The nodes on the longest chain through each, and one for its mesh. */
 } fbx_tolerances;
 
-bool fbx_find_tolerances(fbx_scene *scene, fbx_tolerances *tolerances);
+bool ulna_fbx_find_tolerances(fbx_scene *scene, fbx_tolerances *tolerances);
 
 /* A distance between values; for a rotation, between unit quaternions. 0 if nothing moves in space.
  */
-double fbx_tolerance(const fbx_tolerances *tolerances, const fbx_output *output);
+double ulna_fbx_tolerance(const fbx_tolerances *tolerances, const fbx_output *output,
+                          fbx_segment roughest);
 
 #endif

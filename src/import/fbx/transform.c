@@ -7,7 +7,7 @@ static bool is_always_zero(const fbx_input *input) {
     return !input->animated && fbx_is_zero(input->rest);
 }
 
-void fbx_read_transform(const fbx_scene *scene, fbx_node *node) {
+void ulna_fbx_read_transform(const fbx_scene *scene, fbx_node *node) {
     static const char *const names[FBX_TRANSFORM_INPUT_COUNT] = {
         "Lcl Translation", "RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot",
         "Lcl Scaling",     "Lcl Rotation",   "PreRotation",   "PostRotation"};
@@ -15,35 +15,37 @@ void fbx_read_transform(const fbx_scene *scene, fbx_node *node) {
     const fbx_object *object = node->object;
     fbx_input *inputs = node->inputs;
     /* An inactive rotation space has no order of its own, and no pre- or post-rotation. */
-    const bool active = fbx_property_integer(graph, object, "RotationActive", 1) &&
-                        !fbx_property_integer(graph, object, "RotationSpaceForLimitOnly", 0);
+    const bool active = ulna_fbx_property_integer(graph, object, "RotationActive", 1) &&
+                        !ulna_fbx_property_integer(graph, object, "RotationSpaceForLimitOnly", 0);
     for (int i = 0; i < (active ? FBX_TRANSFORM_INPUT_COUNT : FBX_PRE_ROTATION); i++) {
         inputs[i] = fbx_input_of(scene, object, names[i], i == FBX_SCALING);
     }
-    const int64_t order = fbx_property_integer(graph, object, "RotationOrder", FBX_XYZ);
+    const int64_t order = ulna_fbx_property_integer(graph, object, "RotationOrder", FBX_XYZ);
     inputs[FBX_ROTATION].order = order >= 0 && order <= FBX_ZYX ? (fbx_order)order : FBX_XYZ;
     inputs[FBX_ROTATION].meaning = FBX_ANGLES;
     inputs[FBX_SCALING].meaning = FBX_SCALES;
     node->order = active ? inputs[FBX_ROTATION].order : FBX_XYZ;
-    node->pre_rotation = fbx_from_euler(inputs[FBX_PRE_ROTATION].rest, FBX_XYZ);
-    node->post_rotation = fbx_from_euler(inputs[FBX_POST_ROTATION].rest, FBX_XYZ);
+    node->pre_rotation = ulna_fbx_from_euler(inputs[FBX_PRE_ROTATION].rest, FBX_XYZ);
+    node->post_rotation = ulna_fbx_from_euler(inputs[FBX_POST_ROTATION].rest, FBX_XYZ);
     node->has_pivots = !is_always_zero(&inputs[FBX_ROTATION_PIVOT]) ||
                        !is_always_zero(&inputs[FBX_SCALING_OFFSET]) ||
                        !is_always_zero(&inputs[FBX_SCALING_PIVOT]);
-    const int64_t inherit = fbx_property_integer(graph, object, "InheritType", FBX_MATRIX_PRODUCT);
+    const int64_t inherit =
+        ulna_fbx_property_integer(graph, object, "InheritType", FBX_MATRIX_PRODUCT);
     node->inherit = inherit == FBX_SCALE_ALONG_CHILD || inherit == FBX_DROP_PARENT_SCALE
                         ? (fbx_inherit)inherit
                         : FBX_MATRIX_PRODUCT;
 }
 
 static fbx_rotation side_rotation(const fbx_input *input, fbx_rotation rest, fbx_moment at) {
-    return input->animated ? fbx_from_euler(fbx_vector_at(input, at), FBX_XYZ) : rest;
+    return input->animated ? ulna_fbx_from_euler(fbx_vector_at(input, at), FBX_XYZ) : rest;
 }
 
 static fbx_rotation local_rotation(const fbx_node *node, fbx_moment at) {
     const fbx_input *pre = &node->inputs[FBX_PRE_ROTATION],
                     *post = &node->inputs[FBX_POST_ROTATION];
-    fbx_rotation q = fbx_from_euler(fbx_vector_at(&node->inputs[FBX_ROTATION], at), node->order);
+    fbx_rotation q =
+        ulna_fbx_from_euler(fbx_vector_at(&node->inputs[FBX_ROTATION], at), node->order);
     if (!is_always_zero(pre)) {
         q = fbx_compose(side_rotation(pre, node->pre_rotation, at), q);
     }
@@ -69,10 +71,10 @@ static void evaluate_translation(const void *context, fbx_moment at, double *val
             fbx_add(fbx_vector_at(&inputs[FBX_SCALING_OFFSET], at),
                     fbx_times(shrink, fbx_vector_at(&inputs[FBX_SCALING_PIVOT], at)));
         t = fbx_add(fbx_add(t, pivot),
-                    fbx_rotate(local_rotation(node, at), fbx_sub(scaled, pivot)));
+                    ulna_fbx_rotate(local_rotation(node, at), fbx_sub(scaled, pivot)));
     }
-    t = fbx_scaled(fbx_times(t, fbx_product_at(&node->stretch, at)), node->parent_unit);
-    t = node->parent ? t : fbx_rotate(node->axes, t);
+    t = fbx_scaled(fbx_times(t, ulna_fbx_product_at(&node->stretch, at)), node->parent_unit);
+    t = node->parent ? t : ulna_fbx_rotate(node->axes, t);
     memcpy(value, t.v, sizeof t.v);
 }
 
@@ -87,7 +89,7 @@ static void evaluate_rotation(const void *context, fbx_moment at, double *value)
 static void evaluate_scale(const void *context, fbx_moment at, double *value) {
     const fbx_node *node = context;
     const fbx_vector s =
-        fbx_scaled(fbx_product_at(&node->scale, at), node->parent_unit / node->unit);
+        fbx_scaled(ulna_fbx_product_at(&node->scale, at), node->parent_unit / node->unit);
     memcpy(value, s.v, sizeof s.v);
     if (is_aimed(node)) {
         value[2] = s.v[node->aim_axis];
@@ -101,13 +103,13 @@ static bool add_translation(fbx_scene *scene, const fbx_node *node, ulna_vec3 *r
                                     evaluate_translation,
                                     node,
                                     .affine = !node->has_pivots && !node->stretch.factors};
-    fbx_output *output = fbx_add_output(scene, &description, rest);
-    return fbx_depend(scene, output, node->inputs,
-                      node->has_pivots ? FBX_TRANSFORM_INPUT_COUNT : FBX_ROTATION_PIVOT) &&
-           fbx_depend_on_product(scene, output, &node->stretch);
+    fbx_output *output = ulna_fbx_add_output(scene, &description, rest);
+    return ulna_fbx_depend(scene, output, node->inputs,
+                           node->has_pivots ? FBX_TRANSFORM_INPUT_COUNT : FBX_ROTATION_PIVOT) &&
+           ulna_fbx_depend_on_product(scene, output, &node->stretch);
 }
 
-bool fbx_add_transform(fbx_scene *scene, const fbx_node *node) {
+bool ulna_fbx_add_transform(fbx_scene *scene, const fbx_node *node) {
     ulna_model_node *joints = scene->model->nodes;
     ulna_transform *rest = &joints[node->joint].rest, *scaled = &joints[node->scaled_joint].rest;
     const fbx_output rotation = {{ULNA_SCHEMA_NODE, node->joint, ULNA_NODE_ROTATION, 0},
@@ -123,13 +125,13 @@ bool fbx_add_transform(fbx_scene *scene, const fbx_node *node) {
         joints[node->aimed_joint].rest.rotation = fbx_to_quat(node->aim);
     }
     if (!add_translation(scene, node, &rest->translation) ||
-        !fbx_depend(scene, fbx_add_output(scene, &rotation, &rest->rotation),
-                    &node->inputs[FBX_ROTATION], FBX_TRANSFORM_INPUT_COUNT - FBX_ROTATION) ||
-        !fbx_depend_on_product(scene, fbx_add_output(scene, &scale, &scaled->scale),
-                               &node->scale)) {
+        !ulna_fbx_depend(scene, ulna_fbx_add_output(scene, &rotation, &rest->rotation),
+                         &node->inputs[FBX_ROTATION], FBX_TRANSFORM_INPUT_COUNT - FBX_ROTATION) ||
+        !ulna_fbx_depend_on_product(scene, ulna_fbx_add_output(scene, &scale, &scaled->scale),
+                                    &node->scale)) {
         return false;
     }
-    const fbx_text name = fbx_name(&scene->graph, node->object);
+    const fbx_text name = ulna_fbx_name(&scene->graph, node->object);
     return (ulna_all_finite((const float *)rest, sizeof *rest / sizeof(float)) &&
             ulna_all_finite((const float *)&scaled->scale, 3)) ||
            FBX_FAIL(&scene->graph.tree, node->object->record->offset,

@@ -6,11 +6,19 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void fbx_tree_release(fbx_tree *tree) {
+enum { LARGEST_BLOCK = 16 << 20 };
+
+bool ulna_fbx_parse(fbx_tree *tree) {
+    tree->binary = ulna_fbx_is_binary(tree->source->data, tree->source->size);
+    tree->root = ulna_fbx_new_record(tree, 0, 0, 0);
+    return tree->root && (tree->binary ? ulna_fbx_parse_binary(tree) : ulna_fbx_parse_ascii(tree));
+}
+
+void ulna_fbx_tree_release(fbx_tree *tree) {
     libdeflate_free_decompressor(tree->inflater);
 }
 
-bool fbx_set_version(fbx_tree *tree, int64_t version) {
+bool ulna_fbx_set_version(fbx_tree *tree, int64_t version) {
     if (version < FBX_OLDEST_VERSION) {
         ulna_error_set(tree->source->error, ULNA_ERROR_VERSION,
                        "FBX version %lld is older than %d, the oldest that ulna reads; export it "
@@ -31,7 +39,8 @@ static size_t line_at(const ulna_source *source, size_t offset) {
     return line;
 }
 
-void fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, const char *format, ...) {
+void ulna_fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, const char *format,
+                     ...) {
     char cause[sizeof tree->source->error->message];
     va_list arguments;
     va_start(arguments, format);
@@ -41,23 +50,34 @@ void fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, const cha
                    tree->binary ? offset : line_at(tree->source, offset), cause);
 }
 
-fbx_record *fbx_new_record(const fbx_tree *tree, size_t offset, int depth, size_t value_count) {
+/* Most files' records fit one block, which is much faster than allocating them one by one. */
+static bool make_room(fbx_tree *tree, size_t size) {
+    const size_t likely = tree->source->size / 2 * (tree->binary ? 3 : 1);
+    const size_t block = likely < LARGEST_BLOCK ? likely : LARGEST_BLOCK;
+    tree->room = size > block ? size : block;
+    tree->free = ULNA_NEW(tree->source->scratch, tree->room, char, tree->source->error);
+    return tree->free != NULL;
+}
+
+fbx_record *ulna_fbx_new_record(fbx_tree *tree, size_t offset, int depth, size_t value_count) {
     if (depth >= ULNA_MAX_NESTING) {
-        fbx_report(tree, offset, ULNA_ERROR_LIMIT, "records are nested deeper than the limit of %d",
-                   ULNA_MAX_NESTING);
+        ulna_fbx_report(tree, offset, ULNA_ERROR_LIMIT,
+                        "records are nested deeper than the limit of %d", ULNA_MAX_NESTING);
         return NULL;
     }
-    fbx_record *record =
-        ulna_arena_allocate(tree->source->scratch, 1,
-                            sizeof *record + value_count * sizeof(fbx_value), tree->source->error);
-    if (record) {
-        record->offset = (uint32_t)offset;
-        record->value_count = (uint32_t)value_count;
+    const size_t size = sizeof(fbx_record) + value_count * sizeof(fbx_value);
+    if (size > tree->room && !make_room(tree, size)) {
+        return NULL;
     }
+    fbx_record *record = (fbx_record *)(void *)tree->free;
+    tree->free += size;
+    tree->room -= size;
+    record->offset = (uint32_t)offset;
+    record->value_count = (uint32_t)value_count;
     return record;
 }
 
-bool fbx_contains(fbx_text text, const char *part) {
+bool ulna_fbx_contains(fbx_text text, const char *part) {
     const size_t size = strlen(part);
     for (size_t i = 0; i + size <= text.size; i++) {
         if (memcmp(text.chars + i, part, size) == 0) {
@@ -67,7 +87,15 @@ bool fbx_contains(fbx_text text, const char *part) {
     return false;
 }
 
-fbx_text fbx_string(const fbx_record *record, uint32_t index) {
+size_t ulna_fbx_count_children(const fbx_record *record) {
+    size_t count = 0;
+    for (const fbx_record *child = fbx_children(record); child; child = child->next) {
+        count++;
+    }
+    return count;
+}
+
+fbx_text ulna_fbx_string(const fbx_record *record, uint32_t index) {
     if (!record || index >= record->value_count || record->values[index].type != FBX_STRING) {
         return (fbx_text){"", 0};
     }
@@ -82,7 +110,7 @@ static fbx_numbers list_of(const fbx_record *record) {
     return (fbx_numbers){(const unsigned char *)record->values, record->value_count, 'v'};
 }
 
-double fbx_real(const fbx_record *record, uint32_t index, double fallback) {
+double ulna_fbx_real(const fbx_record *record, uint32_t index, double fallback) {
     if (!has_number(record, index)) {
         return fallback;
     }
@@ -90,7 +118,7 @@ double fbx_real(const fbx_record *record, uint32_t index, double fallback) {
     return fbx_real_at(&list, index);
 }
 
-int64_t fbx_integer(const fbx_record *record, uint32_t index, int64_t fallback) {
+int64_t ulna_fbx_integer(const fbx_record *record, uint32_t index, int64_t fallback) {
     if (!has_number(record, index)) {
         return fallback;
     }
@@ -138,8 +166,8 @@ static bool read_array(fbx_tree *tree, const fbx_record *record, fbx_numbers *nu
     return true;
 }
 
-bool fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char *name,
-                      fbx_numbers *numbers) {
+bool ulna_fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char *name,
+                           fbx_numbers *numbers) {
     const fbx_record *record = fbx_child(parent, name);
     *numbers = (fbx_numbers){0};
     if (!record || record->value_count == 0) {

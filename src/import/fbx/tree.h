@@ -49,7 +49,10 @@ typedef struct fbx_tree {
     uint32_t version;
     bool binary;
     bool big_endian;
-    struct libdeflate_decompressor *inflater; /* Made on first use; fbx_tree_release frees it. */
+    char *free; /* What is left of the block that records are cut from. */
+    size_t room;
+    struct libdeflate_decompressor
+        *inflater; /* Made on first use; ulna_fbx_tree_release frees it. */
 } fbx_tree;
 
 /* A record's numbers, whether it holds one array or, as before version 7000, a list. */
@@ -61,26 +64,29 @@ typedef struct fbx_numbers {
 
 /* Throughout the reader, a function that returns false or NULL has filled the source's error. */
 
-bool fbx_is_binary(const unsigned char *data, size_t size);
-bool fbx_is_ascii(const unsigned char *data, size_t size);
-bool fbx_parse_binary(fbx_tree *tree);
-bool fbx_parse_ascii(fbx_tree *tree);
-void fbx_tree_release(fbx_tree *tree);
+bool ulna_fbx_is_binary(const unsigned char *data, size_t size);
+bool ulna_fbx_is_ascii(const unsigned char *data, size_t size);
+
+/* Parses the source of an otherwise zeroed tree, by one of the next two. */
+bool ulna_fbx_parse(fbx_tree *tree);
+bool ulna_fbx_parse_binary(fbx_tree *tree);
+bool ulna_fbx_parse_ascii(fbx_tree *tree);
+void ulna_fbx_tree_release(fbx_tree *tree);
 
 /* Refuses versions from before FBX_OLDEST_VERSION. */
-bool fbx_set_version(fbx_tree *tree, int64_t version);
+bool ulna_fbx_set_version(fbx_tree *tree, int64_t version);
 
 /* Fills the error, naming the offset's byte or line. */
-void fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, const char *format, ...)
+void ulna_fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, const char *format, ...)
     ULNA_PRINTF(4);
 
 #define FBX_FAIL(tree, offset, ...)                                                                \
-    (fbx_report(tree, offset, ULNA_ERROR_FORMAT, __VA_ARGS__), false)
+    (ulna_fbx_report(tree, offset, ULNA_ERROR_FORMAT, __VA_ARGS__), false)
 #define FBX_PAST_LIMIT(tree, offset, ...)                                                          \
-    (fbx_report(tree, offset, ULNA_ERROR_LIMIT, __VA_ARGS__), false)
+    (ulna_fbx_report(tree, offset, ULNA_ERROR_LIMIT, __VA_ARGS__), false)
 
 /* A record with room for its values. Depth 0 is the top. */
-fbx_record *fbx_new_record(const fbx_tree *tree, size_t offset, int depth, size_t value_count);
+fbx_record *ulna_fbx_new_record(fbx_tree *tree, size_t offset, int depth, size_t value_count);
 
 /* An unsigned number of up to 8 bytes, in the file's byte order. */
 static inline uint64_t fbx_load(const fbx_tree *tree, const unsigned char *bytes, size_t size) {
@@ -111,13 +117,15 @@ static inline bool fbx_is(fbx_text text, const char *string) {
     return fbx_same(text, fbx_text_of(string));
 }
 
-bool fbx_contains(fbx_text text, const char *part);
+bool ulna_fbx_contains(fbx_text text, const char *part);
 
 /* In the calls below a record may be NULL, and then has no children and no values. */
 
 static inline const fbx_record *fbx_children(const fbx_record *record) {
     return record ? record->children : NULL;
 }
+
+size_t ulna_fbx_count_children(const fbx_record *record);
 
 /* The first of that name among a record and those after it, or NULL. */
 static inline const fbx_record *fbx_find(const fbx_record *record, fbx_text name) {
@@ -136,13 +144,13 @@ static inline const fbx_record *fbx_next_alike(const fbx_record *record) {
 }
 
 /* Where a value is missing or of another kind, these give "" or the fallback. */
-fbx_text fbx_string(const fbx_record *record, uint32_t index);
-double fbx_real(const fbx_record *record, uint32_t index, double fallback);
-int64_t fbx_integer(const fbx_record *record, uint32_t index, int64_t fallback);
+fbx_text ulna_fbx_string(const fbx_record *record, uint32_t index);
+double ulna_fbx_real(const fbx_record *record, uint32_t index, double fallback);
+int64_t ulna_fbx_integer(const fbx_record *record, uint32_t index, int64_t fallback);
 
 /* The numbers of a record's child. They last as long as the tree. */
-bool fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char *name,
-                      fbx_numbers *numbers);
+bool ulna_fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char *name,
+                           fbx_numbers *numbers);
 
 /* Drops the fraction. What lies outside the range gives 0. */
 static inline int64_t fbx_truncate(double real) {

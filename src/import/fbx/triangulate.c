@@ -21,8 +21,8 @@ typedef struct outline {
     int64_t tests_left;
 } outline;
 
-bool fbx_triangulator_create(fbx_triangulator *work, uint32_t most_corners, ulna_arena *arena,
-                             ulna_error *error) {
+bool ulna_fbx_triangulator_create(fbx_triangulator *work, uint32_t most_corners, ulna_arena *arena,
+                                  ulna_error *error) {
     work->corners = ULNA_NEW(arena, most_corners, corner, error);
     work->cells = ULNA_NEW(arena, most_corners, uint32_t, error);
     return work->corners && work->cells;
@@ -169,8 +169,8 @@ static void clip_ears(outline *shape, const uint32_t *polygon, uint32_t count, u
     }
 }
 
-void fbx_triangulate(const fbx_triangulator *work, const ulna_vec3 *positions,
-                     const uint32_t *polygon, uint32_t count, uint32_t *indices) {
+void ulna_fbx_triangulate(const fbx_triangulator *work, const ulna_vec3 *positions,
+                          const uint32_t *polygon, uint32_t count, uint32_t *indices) {
     uint32_t reflex_count = 0;
     if (count > 3) {
         flatten(work->corners, positions, polygon, count);

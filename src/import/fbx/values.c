@@ -9,7 +9,8 @@ static ulna_value_type type_named(fbx_text name) {
         fbx_is(name, "Enum") || fbx_is(name, "enum")) {
         return ULNA_INT;
     }
-    return fbx_contains(name, "Vector") || fbx_contains(name, "Color") ? ULNA_FLOAT3 : ULNA_FLOAT;
+    return ulna_fbx_contains(name, "Vector") || ulna_fbx_contains(name, "Color") ? ULNA_FLOAT3
+                                                                                 : ULNA_FLOAT;
 }
 
 static bool has_keys(const fbx_animated *property) {
@@ -25,7 +26,7 @@ static bool has_keys(const fbx_animated *property) {
 /* A mesh, light or camera often has no name, and goes by its node's. */
 static const fbx_object *owner_of(const fbx_graph *graph, const fbx_object *object) {
     const fbx_link *link = object->outgoing;
-    return fbx_name(graph, object).size == 0 && link ? link->destination : object;
+    return ulna_fbx_name(graph, object).size == 0 && link ? link->destination : object;
 }
 
 static void evaluate_value(const void *context, fbx_moment at, double *value) {
@@ -35,8 +36,8 @@ static void evaluate_value(const void *context, fbx_moment at, double *value) {
 
 static bool add_value(fbx_scene *scene, const fbx_animated *property, ulna_value_type type) {
     ulna_model *model = scene->model;
-    const fbx_text owner = fbx_name(&scene->graph, owner_of(&scene->graph, property->object));
-    if (!fbx_spend(scene, owner.size, property->object->record)) {
+    const fbx_text owner = ulna_fbx_name(&scene->graph, owner_of(&scene->graph, property->object));
+    if (!ulna_fbx_spend(scene, owner.size, property->object->record)) {
         return false;
     }
     const char *name =
@@ -47,27 +48,27 @@ static bool add_value(fbx_scene *scene, const fbx_animated *property, ulna_value
     if (!name || !rest || !input) {
         return false;
     }
-    *input = fbx_input_named(scene, property->object, property->name, 0);
+    *input = ulna_fbx_input_named(scene, property->object, property->name, 0);
     const fbx_output output = {{ULNA_SCHEMA_GENERIC, model->value_count, ULNA_GENERIC_VALUE, 0},
                                type,
                                evaluate_value,
                                input,
                                .affine = type >= ULNA_FLOAT};
     model->values[model->value_count++] = (ulna_model_value){name, type, 1, rest};
-    return fbx_depend(scene, fbx_add_output(scene, &output, rest), input, 1);
+    return ulna_fbx_depend(scene, ulna_fbx_add_output(scene, &output, rest), input, 1);
 }
 
-bool fbx_read_values(fbx_scene *scene) {
+bool ulna_fbx_read_values(fbx_scene *scene) {
     const fbx_graph *graph = &scene->graph;
     scene->model->values = FBX_KEPT(scene, scene->animated.count, ulna_model_value);
     bool read = scene->model->values != NULL;
     for (const fbx_animated *property = scene->first_animated; read && property;
          property = property->next) {
         const fbx_record *record =
-            property->uses ? NULL : fbx_property(graph, property->object, property->name);
-        if (fbx_contains(fbx_string(record, fbx_first_value(graph) - 1), "U") &&
+            property->uses ? NULL : ulna_fbx_property(graph, property->object, property->name);
+        if (ulna_fbx_contains(ulna_fbx_string(record, fbx_first_value(graph) - 1), "U") &&
             has_keys(property)) {
-            read = add_value(scene, property, type_named(fbx_string(record, 1)));
+            read = add_value(scene, property, type_named(ulna_fbx_string(record, 1)));
         }
     }
     return read;

@@ -17,17 +17,17 @@ typedef struct welder {
     fbx_map known;
 } welder;
 
-bool fbx_read_element(fbx_scene *scene, const fbx_record *record, const char *data_name,
-                      const char *index_name, uint32_t width, fbx_element *element) {
+bool ulna_fbx_read_element(fbx_scene *scene, const fbx_record *record, const char *data_name,
+                           const char *index_name, uint32_t width, fbx_element *element) {
     *element = (fbx_element){0};
     if (!record) {
         return true;
     }
-    if (!fbx_mesh_numbers(scene, record, data_name, &element->data) ||
-        (index_name && !fbx_mesh_numbers(scene, record, index_name, &element->indices))) {
+    if (!ulna_fbx_mesh_numbers(scene, record, data_name, &element->data) ||
+        (index_name && !ulna_fbx_mesh_numbers(scene, record, index_name, &element->indices))) {
         return false;
     }
-    const fbx_text mapping = fbx_string(fbx_child(record, "MappingInformationType"), 0);
+    const fbx_text mapping = ulna_fbx_string(fbx_child(record, "MappingInformationType"), 0);
     element->mapping = fbx_is(mapping, "ByVertice") || fbx_is(mapping, "ByVertex") ? FBX_BY_POINT
                        : fbx_is(mapping, "ByPolygon")                              ? FBX_BY_POLYGON
                        : fbx_is(mapping, "AllSame")                                ? FBX_ALL_SAME
@@ -36,8 +36,8 @@ bool fbx_read_element(fbx_scene *scene, const fbx_record *record, const char *da
     return true;
 }
 
-uint32_t fbx_element_item(const fbx_element *element, const fbx_polygons *polygons,
-                          uint32_t polygon, uint32_t corner) {
+uint32_t ulna_fbx_element_item(const fbx_element *element, const fbx_polygons *polygons,
+                               uint32_t polygon, uint32_t corner) {
     int64_t item = element->mapping == FBX_BY_CORNER    ? corner
                    : element->mapping == FBX_BY_POINT   ? polygons->points[corner]
                    : element->mapping == FBX_BY_POLYGON ? polygon
@@ -55,11 +55,11 @@ uint32_t fbx_element_item(const fbx_element *element, const fbx_polygons *polygo
 static void first_sets(const fbx_record *geometry, const char *name, const fbx_record *sets[2]) {
     sets[0] = sets[1] = NULL;
     for (const fbx_record *set = fbx_child(geometry, name); set; set = fbx_next_alike(set)) {
-        const int64_t number = fbx_integer(set, 0, 0);
-        if (!sets[0] || number < fbx_integer(sets[0], 0, 0)) {
+        const int64_t number = ulna_fbx_integer(set, 0, 0);
+        if (!sets[0] || number < ulna_fbx_integer(sets[0], 0, 0)) {
             sets[1] = sets[0];
             sets[0] = set;
-        } else if (!sets[1] || number < fbx_integer(sets[1], 0, 0)) {
+        } else if (!sets[1] || number < ulna_fbx_integer(sets[1], 0, 0)) {
             sets[1] = set;
         }
     }
@@ -78,12 +78,12 @@ static bool read_elements(fbx_scene *scene, fbx_mesh *build, welder *weld) {
     for (int i = 0; i < ELEMENT_COUNT; i++) {
         const fbx_record *sets[2];
         first_sets(build->geometry->record, layouts[i].record, sets);
-        if (!fbx_read_element(scene, sets[i == SECOND_UV], layouts[i].data, layouts[i].indices,
-                              layouts[i].width, &weld->elements[i])) {
+        if (!ulna_fbx_read_element(scene, sets[i == SECOND_UV], layouts[i].data, layouts[i].indices,
+                                   layouts[i].width, &weld->elements[i])) {
             return false;
         }
         if (i == SECOND_UV) {
-            build->second_uv_set = fbx_string(fbx_child(sets[1], "Name"), 0);
+            build->second_uv_set = ulna_fbx_string(fbx_child(sets[1], "Name"), 0);
         }
         weld->offsets[i] = weld->row_width;
         weld->row_width += weld->elements[i].width;
@@ -99,7 +99,7 @@ static void gather_row(const welder *weld, const fbx_polygons *polygons, uint32_
         if (element->width == 0) {
             continue;
         }
-        const size_t item = fbx_element_item(element, polygons, polygon, corner);
+        const size_t item = ulna_fbx_element_item(element, polygons, polygon, corner);
         for (size_t j = 0; j < element->width; j++) {
             const float number =
                 item == ULNA_NONE ? NAN
@@ -120,7 +120,7 @@ static bool weld_corners(const fbx_scene *scene, fbx_mesh *build, welder *weld) 
     weld->rows = ULNA_NEW(source.scratch, corners * weld->row_width, float, source.error);
     weld->row_points = ULNA_NEW(source.scratch, corners, uint32_t, source.error);
     if (!polygons->vertices || !weld->rows || !weld->row_points ||
-        !fbx_map_reserve(&weld->known, corners, &source)) {
+        !ulna_fbx_map_reserve(&weld->known, corners, &source)) {
         return false;
     }
     for (uint32_t polygon = 0; polygon < polygons->count; polygon++) {
@@ -129,7 +129,7 @@ static bool weld_corners(const fbx_scene *scene, fbx_mesh *build, welder *weld) 
             float *row = weld->rows + (size_t)weld->row_count * weld->row_width;
             gather_row(weld, polygons, polygon, corner, row);
             const fbx_text key = {(const char *)row, weld->row_width * sizeof *row};
-            void **slot = fbx_map_slot(&weld->known, polygons->points[corner], key, &source);
+            void **slot = ulna_fbx_map_slot(&weld->known, polygons->points[corner], key, &source);
             if (!slot) {
                 return false;
             }
@@ -231,7 +231,7 @@ static bool write_vertices(fbx_scene *scene, fbx_mesh *build, const welder *weld
     return true;
 }
 
-bool fbx_make_vertices(fbx_scene *scene, fbx_mesh *build, const fbx_numbers *positions) {
+bool ulna_fbx_make_vertices(fbx_scene *scene, fbx_mesh *build, const fbx_numbers *positions) {
     welder weld = {0};
     return read_elements(scene, build, &weld) && weld_corners(scene, build, &weld) &&
            (weld.row_count == 0 || write_vertices(scene, build, &weld, positions));
