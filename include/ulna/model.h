@@ -76,6 +76,8 @@ typedef struct ulna_model_clip {
     ulna_time frame_time; /**< The length of the source's frames, or 0 if it has none. */
     ulna_time start;      /**< Where the clip began on the source's timeline. */
     float baked_error;    /**< Metres of the error bound that turning curves into keys used up. */
+    float baked_between;  /**< The same between keys, in multiples of the bound: under 10. */
+    bool refined;         /**< The source has keys on frames alone; any others come from baking. */
 } ulna_model_clip;
 
 typedef struct ulna_model {

@@ -139,7 +139,9 @@ static const ulna_clip *pack_joints(ulna_job *job, ulna_clip_packing packing,
 const ulna_clip *ulna_compress_clip(ulna_job *job, bool lossless) {
     const float bound = job->budget->error - job->clip->baked_error;
     ulna_clip_packing packing = {.max_error = job->clip->baked_error};
-    if (lossless || !(bound > 0)) {
+    /* The margin is for what lies between the times that are measured. */
+    job->between = 0.9F * (ULNA_BETWEEN_KEYS_FACTOR - job->clip->baked_between);
+    if (lossless || !(bound > 0) || !(job->between >= 1)) {
         return create_clip(job, packing);
     }
     ulna_packed_blob *streams =

@@ -4,7 +4,7 @@
 
 #include "import/compress/job.h"
 
-/* The job needs its first six fields. The clip lies in its arena. NULL on failure. */
+/* The job needs the fields up to its context. The clip lies in its arena. NULL on failure. */
 const ulna_clip *ulna_compress_clip(ulna_job *job, bool lossless);
 
 #endif

@@ -32,14 +32,36 @@ static double work_of(const ulna_model_clip *clip) {
     return keys;
 }
 
-static bool compress_one(const workshop *shop, uint32_t index, ulna_error *error) {
+typedef struct task {
+    workshop *shop;
+    double work, share_done;
+} task;
+
+static void report(void *context, double share) {
+    task *own = context;
+    workshop *shop = own->shop;
+    if (!shop->options->progress || share <= own->share_done) {
+        return;
+    }
+    pthread_mutex_lock(&shop->lock);
+    /* Whole numbers, so that the parts add up to exactly 1. */
+    shop->work_done += floor(share * own->work) - floor(own->share_done * own->work);
+    own->share_done = share;
+    shop->options->progress(shop->options->user, shop->work_done / shop->total_work);
+    pthread_mutex_unlock(&shop->lock);
+}
+
+static bool compress_one(workshop *shop, uint32_t index, ulna_error *error) {
+    task own = {shop, work_of(&shop->model->clips[index]), 0};
     ulna_arena arena = {0};
     ulna_job job = {.model = shop->model,
                     .skeleton = shop->skeleton,
                     .budget = shop->budget,
                     .clip = &shop->model->clips[index],
                     .arena = &arena,
-                    .error = error};
+                    .error = error,
+                    .progress = report,
+                    .context = &own};
     const ulna_clip *clip = ulna_compress_clip(&job, shop->options->lossless);
     ulna_bytes *bytes = &shop->clips[index];
     if (clip) {
@@ -52,6 +74,7 @@ static bool compress_one(const workshop *shop, uint32_t index, ulna_error *error
         }
     }
     ulna_arena_release(&arena);
+    report(&own, 1);
     return bytes->data != NULL;
 }
 
@@ -67,10 +90,6 @@ static void *work(void *argument) {
         if (!done && index < shop->failed) {
             shop->failed = index;
             shop->error = error;
-        }
-        shop->work_done += work_of(&shop->model->clips[index]);
-        if (done && shop->options->progress) {
-            shop->options->progress(shop->options->user, shop->work_done / shop->total_work);
         }
     }
     pthread_mutex_unlock(&shop->lock);

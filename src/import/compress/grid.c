@@ -4,7 +4,10 @@
 #include "runtime/base/trig.h"
 
 /* Shares of the bound that one track may use up before it is quantised at all. */
-static const float STILL_SHARE = 0.04F, RESAMPLED_KEY_SHARE = 0.25F, RESAMPLED_BETWEEN_SHARE = 4;
+static const float STILL_SHARE = 0.04F, RESAMPLED_KEY_SHARE = 0.25F;
+
+/* The same for the bound between keys. */
+static const float RESAMPLED_BETWEEN_SHARE = 0.6F;
 
 /* What a track costs, roughly: packed, for a frame; and as keys, for its tables. */
 static const double PACKED_FRAME_BYTES = 1.5, KEYED_TRACK_BYTES = 80;
@@ -64,17 +67,19 @@ static bool fits_frames(const ulna_job *job, const ulna_member *member, int inde
                         const ulna_frames *frames) {
     const ulna_sampler *sampler = member->tracks[index].sampler;
     const float bound = job->caution * job->bound;
+    const float loose = RESAMPLED_BETWEEN_SHARE * job->between * bound;
     bool fits = sampler->interpolation != ULNA_STEP;
     for (uint32_t key = 0; fits && key < sampler->key_count; key++) {
-        fits = resampling_error(member, index, frames, sampler->times[key]) <=
-               RESAMPLED_KEY_SHARE * bound;
+        const ulna_time time = sampler->times[key];
+        fits = resampling_error(member, index, frames, time) <=
+               (ulna_is_source_key(job->clip, time) ? RESAMPLED_KEY_SHARE * bound : loose);
     }
     /* Linear keys stray farthest at a key; a cubic also bulges between frames. */
     for (uint32_t frame = 1; fits && sampler->interpolation == ULNA_CUBIC && frame < frames->count;
          frame++) {
         const ulna_time middle =
             (ulna_frames_time(frames, frame - 1) + ulna_frames_time(frames, frame)) / 2;
-        fits = resampling_error(member, index, frames, middle) <= RESAMPLED_BETWEEN_SHARE * bound;
+        fits = resampling_error(member, index, frames, middle) <= loose;
     }
     return fits;
 }

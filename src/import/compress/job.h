@@ -40,6 +40,8 @@ typedef struct ulna_job {
     const ulna_model_clip *clip;
     ulna_arena *arena;
     ulna_error *error;
+    void (*progress)(void *context, double share); /* Of this clip, 0 to 1. */
+    void *context;
 
     float *stretches; /* As in a member, for every joint. */
     uint32_t *member_of;
@@ -47,6 +49,7 @@ typedef struct ulna_job {
     uint32_t member_count;
 
     float bound;   /* Metres that the joints may stray. */
+    float between; /* The same between keys, in multiples of that. */
     float caution; /* 1 at first, and less after each attempt that missed the bound. */
     ulna_frames frames;
     int8_t quantum_exponents[ULNA_TRACKS];
@@ -57,6 +60,12 @@ typedef struct ulna_job {
 static inline bool ulna_channel_is_track(const ulna_clip_desc *desc, const ulna_channel *channel) {
     return desc->targets[channel->target].schema == ULNA_SCHEMA_NODE &&
            channel->property <= ULNA_NODE_SCALE;
+}
+
+/* Whether the tighter bound holds at a time where some track has a key. */
+static inline bool ulna_is_source_key(const ulna_model_clip *clip, ulna_time time) {
+    return !clip->refined || clip->frame_time <= 0 || time % clip->frame_time == 0 ||
+           time == clip->desc.duration;
 }
 
 /* members.c: finds the members, and how far each track's error carries. */

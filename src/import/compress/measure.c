@@ -7,9 +7,8 @@
 
 #include <stdlib.h>
 
-/* Each gap between keys is checked at its quarters, with a margin for what lies between those. */
+/* Each gap between keys is checked at its quarters. */
 enum { PARTS = 4 };
-static const float BETWEEN_LIMIT = 0.9F * ULNA_BETWEEN_KEYS_FACTOR;
 
 typedef struct meter {
     const ulna_job *job;
@@ -84,8 +83,13 @@ static void sample_into(const meter *gauge, const ulna_binding *binding, int lan
     }
 }
 
+static bool lane_is_key(const meter *gauge, int lane) {
+    return lane % PARTS == 0 && ulna_is_source_key(gauge->job->clip, gauge->times[lane]);
+}
+
 static bool lane_holds(const meter *gauge, int lane) {
-    return gauge->batch.errors[lane] <= (lane % PARTS ? BETWEEN_LIMIT * BETWEEN_LIMIT : 1);
+    const float limit = lane_is_key(gauge, lane) ? 1 : gauge->job->between;
+    return gauge->batch.errors[lane] <= limit * limit;
 }
 
 /* Where the straight path between two frames' parameters misses, a slerp takes its place. */
@@ -128,7 +132,7 @@ static bool measure_all(meter *gauge, const ulna_time *times, size_t count,
         }
         for (int lane = 0; lane < ULNA_LANES; lane++) {
             measurement->holds = measurement->holds && lane_holds(gauge, lane);
-            const float error = lane % PARTS ? 0 : sqrtf(gauge->batch.errors[lane]);
+            const float error = lane_is_key(gauge, lane) ? sqrtf(gauge->batch.errors[lane]) : 0;
             measurement->error = fmaxf(measurement->error, error * gauge->job->bound);
         }
     }

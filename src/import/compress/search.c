@@ -4,7 +4,7 @@
  */
 #include "import/compress/truth.h"
 
-enum { UNCAPPED = 23, MAX_NARROWINGS = 16 };
+enum { UNCAPPED = 23, MAX_NARROWINGS = 16, FRAMES_A_REPORT = 512 };
 
 /* The coarsest codes worth a trial. Keys are finer, since they predict everything else. */
 enum { HIGHEST_CODE = ULNA_CODE_ONE + 24, HIGHEST_KEY_CODE = ULNA_CODE_ONE - 10 };
@@ -188,6 +188,9 @@ bool ulna_quantize_joints(ulna_job *job) {
         } else {
             find_code(&state, HIGHEST_CODE, accept_cheapest);
             narrow_widths(&state);
+        }
+        if (i % FRAMES_A_REPORT == FRAMES_A_REPORT - 1) {
+            job->progress(job->context, (double)i / quantized->frames.count);
         }
     }
     return true;

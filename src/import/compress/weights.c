@@ -162,10 +162,15 @@ static float measure_stream(const weight_track *track, const ulna_stream *stream
     const ulna_frames frames = ulna_stream_frames(stream);
     float worst = 0;
     for (uint32_t key = 0; key < track->sampler->key_count; key++) {
-        worst = fmaxf(worst, error_at(track, stream, track->sampler->times[key], scratch));
+        const ulna_time time = track->sampler->times[key];
+        const float error = error_at(track, stream, time, scratch);
+        if (error > track->job->between) {
+            return INFINITY;
+        }
+        worst = ulna_is_source_key(track->job->clip, time) ? fmaxf(worst, error) : worst;
     }
     for (ulna_time time = 0; time < frames.end; time += frames.frame_time / 4 + 1) {
-        if (error_at(track, stream, time, scratch) > 0.9F * ULNA_BETWEEN_KEYS_FACTOR) {
+        if (error_at(track, stream, time, scratch) > track->job->between) {
             return INFINITY;
         }
     }

@@ -29,6 +29,7 @@ typedef struct baker {
 
     const fbx_clip *clip;
     float baked_error;
+    bool keys_off_frames; /* The clip's curves have some. */
     const fbx_output *output;
     double tolerance;
     bool rotation;
@@ -132,6 +133,8 @@ static bool sample_output(baker *bake) {
     bool added = add_key(bake, &previous);
     for (size_t i = 1; added && i < bake->schedule.times.count; i++) {
         const sample next = evaluate(bake, times[i], &previous);
+        bake->keys_off_frames |= times[i] != bake->clip->stop &&
+                                 (times[i] - bake->clip->start) % bake->scene->frame_time != 0;
         added = (exact || subdivide(bake, &previous, &next)) && add_key(bake, &next);
         previous = next;
     }
@@ -186,6 +189,7 @@ static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked)
     fbx_scene *scene = bake->scene;
     bake->clip = clip;
     bake->baked_error = 0;
+    bake->keys_off_frames = false;
     for (const fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
         if (!fbx_driver_in(driver->property->current, clip)) {
             driver->property->current = driver;
@@ -207,6 +211,8 @@ static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked)
     baked->frame_time = scene->frame_time;
     baked->start = clip->start;
     baked->baked_error = bake->baked_error;
+    baked->baked_between = FBX_BAKING_FACTOR;
+    baked->refined = !bake->keys_off_frames;
     return done;
 }
 

@@ -68,12 +68,17 @@ ulna_result ulna_budget_create(const ulna_model *model, ulna_tolerance tolerance
                     budget->shells,
                     budget->local_reaches};
     for (uint32_t node = 0; node < model->node_count; node++) {
-        include_point(&found, matrix_column(&matrices[node], 3));
+        /* Tools leave cameras and lights far away, which would loosen the bound for the rest. */
+        const ulna_attachments *attached = &model->nodes[node].attachments;
+        if (attached->camera == ULNA_NONE && attached->light == ULNA_NONE) {
+            include_point(&found, matrix_column(&matrices[node], 3));
+        }
         if (model->nodes[node].mesh != ULNA_NONE) {
             include_mesh(&found, model, node);
         }
     }
-    const float diagonal = model->node_count ? vec3_length(vec3_sub(found.high, found.low)) : 0;
+    const float diagonal =
+        found.low.x <= found.high.x ? vec3_length(vec3_sub(found.high, found.low)) : 0;
     if (!isfinite(diagonal)) {
         return ULNA_FAIL(error, ULNA_ERROR_LIMIT,
                          "the rest pose is too large for 32-bit floats; check the nodes' scales");
