@@ -69,7 +69,7 @@ json_t *ulna_export_accessor(ulna_document *document, ulna_accessor_data data) {
     char content[80];
     snprintf(content, sizeof content, "/%d %d %s %zu %x", (int)data.use, data.component_type,
              data.type, data.count, libdeflate_crc32(0, binary->data + offset, size));
-    const json_t *twin = ulna_document_find(document, document->accessors_by_content, content);
+    const json_t *twin = ulna_json_find(document->accessors_by_content, content);
     if (twin && memcmp(binary->data + json_integer_value(json_array_get(twin, 1)),
                        binary->data + offset, size) == 0) {
         binary->size = offset;

@@ -1,7 +1,7 @@
 #include "import/export/document.h"
 
+#include "import/gltf/document.h"
 #include "import/gltf/format.h"
-#include "import/gltf/pointer.h"
 #include "runtime/base/blob.h"
 
 #include <stdlib.h>
@@ -20,76 +20,58 @@ void ulna_document_use_extension(ulna_document *document, const char *name, bool
     }
 }
 
-/* Cuts the next name out of a pointer that may be overwritten, and undoes its escapes. */
-static char *take_name(char **rest) {
-    char *name = *rest, *from = name, *to = name;
-    for (; *from && *from != '/'; from++, to++) {
-        const bool escaped = from[0] == '~' && (from[1] == '0' || from[1] == '1');
-        *to = (char)(escaped ? (*++from == '0' ? '~' : '/') : *from);
-    }
-    *rest = *from ? from + 1 : NULL;
-    *to = '\0';
-    return name;
+json_t *ulna_json_find(json_t *base, const char *pointer) {
+    return *pointer ? ulna_gltf_find(base, pointer) : base;
 }
 
-static json_t *member(json_t *container, const char *name) {
-    uint32_t index = 0;
-    const char *end = json_is_array(container) ? ulna_gltf_pointer_index(name, &index) : NULL;
-    return end && !*end ? json_array_get(container, index) : json_object_get(container, name);
-}
-
-/* With `create`, missing objects are added. A `leaf` is taken over, and replaces the last one. */
-static json_t *walk(ulna_document *document, json_t *at, const char *pointer, bool create,
-                    json_t *leaf) {
-    char *copy = strdup(pointer);
-    require(document, copy != NULL);
+/* Adds the missing objects along a pointer. A `leaf` is put at its end, and is not taken over. */
+static json_t *walk(ulna_document *document, json_t *at, const char *pointer, json_t *leaf) {
+    char *name = malloc(strlen(pointer) + 1);
+    require(document, name != NULL);
     bool in_extensions = false, in_extras = false;
-    for (char *rest = copy && *copy ? copy + 1 : NULL; rest && at;) {
-        const char *name = take_name(&rest);
-        json_t *next = leaf && !rest ? NULL : member(at, name);
-        if (!next && create && json_is_object(at)) {
-            next = leaf && !rest ? json_incref(leaf) : json_object();
-            const bool added = json_object_set_new(at, name, next) == 0;
-            require(document, added);
-            next = added ? next : NULL;
+    at = name ? at : NULL;
+    while (*pointer && at) {
+        const size_t length = strcspn(++pointer, "/");
+        ulna_gltf_unescape(pointer, length, name);
+        pointer += length;
+        const bool is_leaf = leaf && !*pointer;
+        if (json_is_object(at) && (is_leaf || !json_object_get(at, name))) {
+            json_t *added = is_leaf ? json_incref(leaf) : json_object();
+            require(document, json_object_set_new(at, name, added) == 0);
             if (in_extensions && !in_extras) {
                 ulna_document_use_extension(document, name, false);
             }
         }
         in_extensions = strcmp(name, "extensions") == 0;
         in_extras |= strcmp(name, "extras") == 0;
-        at = next;
+        at = json_object_get(at, name);
     }
-    json_decref(leaf);
-    at = copy ? at : NULL;
-    free(copy);
+    free(name);
     return at;
 }
 
-json_t *ulna_document_find(ulna_document *document, json_t *base, const char *pointer) {
-    return walk(document, base, pointer, false, NULL);
-}
-
 json_t *ulna_document_reach(ulna_document *document, json_t *base, const char *pointer) {
-    return walk(document, base, pointer, true, NULL);
+    return walk(document, base, pointer, NULL);
 }
 
 json_t *ulna_document_set(ulna_document *document, json_t *base, const char *pointer,
                           json_t *value) {
     require(document, base && value);
-    return value ? walk(document, base, pointer, true, value) : NULL;
+    json_t *placed = value ? walk(document, base, pointer, value) : NULL;
+    json_decref(value);
+    return placed;
 }
 
 uint32_t ulna_document_push(ulna_document *document, json_t *base, const char *pointer,
                             json_t *value) {
-    json_t *array = ulna_document_find(document, base, pointer);
+    json_t *array = ulna_json_find(base, pointer);
     array = array ? array : ulna_document_set(document, base, pointer, json_array());
     require(document, json_array_append_new(array, value) == 0);
     return (uint32_t)json_array_size(array) - 1;
 }
 
 json_t *ulna_document_item(ulna_document *document, const char *table, uint32_t index) {
-    return json_array_get(ulna_document_find(document, document->root, table), index);
+    return json_array_get(ulna_json_find(document->root, table), index);
 }
 
 json_t *ulna_document_add(ulna_document *document, const char *table, const char *name) {

@@ -30,7 +30,7 @@ static inline bool ulna_document_ok(const ulna_document *document) {
     ((void)ulna_model_warn((document)->model, (document)->error, __VA_ARGS__))
 
 /* What a JSON pointer names below `base`, or NULL. */
-json_t *ulna_document_find(ulna_document *document, json_t *base, const char *pointer);
+json_t *ulna_json_find(json_t *base, const char *pointer);
 
 /* The same, adding the objects that are missing on the way and declaring their extensions. */
 json_t *ulna_document_reach(ulna_document *document, json_t *base, const char *pointer);

@@ -5,6 +5,7 @@
 #include "import/export/steps.h"
 #include "import/mesh/build.h"
 #include "import/unpack/unpack.h"
+#include "runtime/base/algebra.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,6 +45,20 @@ static int count_uv_sets(const mesh_writer *writer) {
     return (int)count;
 }
 
+/* Exporters leave zeros where a triangle has no area in its texture. Any direction will do there.
+ */
+static void normalize_tangents(ulna_model_mesh *mesh) {
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        const ulna_vec3 normal = mesh->normals[vertex];
+        const ulna_vec3 across =
+            vec3_normalize_or((ulna_vec3){normal.z, 0, -normal.x}, (ulna_vec3){1, 0, 0});
+        float *tangent = mesh->tangents + 4 * vertex;
+        const ulna_vec3 unit =
+            vec3_normalize_or((ulna_vec3){tangent[0], tangent[1], tangent[2]}, across);
+        memcpy(tangent, &unit, sizeof unit);
+    }
+}
+
 static void write_vertices(mesh_writer *writer) {
     ulna_model_mesh *mesh = &writer->built;
     set_attribute(
@@ -51,6 +66,7 @@ static void write_vertices(mesh_writer *writer) {
         ulna_float_data(ULNA_USE_POSITIONS, ULNA_FLOAT3, mesh->vertex_count, mesh->positions));
     set_attribute(writer, "NORMAL", -1, attribute(writer, ULNA_FLOAT3, mesh->normals));
     if (mesh->tangents) {
+        normalize_tangents(mesh);
         set_attribute(writer, "TANGENT", -1, attribute(writer, ULNA_FLOAT4, mesh->tangents));
     }
     const int uv_sets = count_uv_sets(writer);

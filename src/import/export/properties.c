@@ -17,10 +17,8 @@ const char *ulna_export_property_place(ulna_document *document, json_t *object, 
     snprintf(parent, sizeof parent, "%.*s", (int)(strrchr(path, '/') - path), path);
     const char *extension = strstr(parent, "/extensions/");
     snprintf(owner, sizeof owner, "%.*s", extension ? (int)(extension - parent) : -1, parent);
-    return ulna_document_find(document, object, owner) &&
-                   ulna_document_reach(document, object, parent)
-               ? path
-               : NULL;
+    return ulna_json_find(object, owner) && ulna_document_reach(document, object, parent) ? path
+                                                                                          : NULL;
 }
 
 static bool values_equal(ulna_value_type type, const void *a, const void *b) {

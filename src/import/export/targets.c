@@ -24,11 +24,11 @@ static bool restore_place(ulna_document *document, const char *pointer,
     const char *end = extras ? extras : strrchr(pointer, '/');
     const char *owner =
         ulna_arena_text(&document->scratch, pointer, (size_t)(end - pointer), document->error);
-    json_t *object = owner ? ulna_document_find(document, document->root, owner) : NULL;
+    json_t *object = owner ? ulna_json_find(document->root, owner) : NULL;
     if (!object || !extras) {
         return object && *owner;
     }
-    return !ulna_document_find(document, object, extras) &&
+    return !ulna_json_find(object, extras) &&
            ulna_document_set(document, object, extras, ulna_json_value(property, rest));
 }
 
@@ -58,7 +58,7 @@ static const char *choose_pointer(ulna_document *document, uint32_t value,
     }
     const char *pointer = named_pointer(document, name);
     while (pointer && !restore_place(document, pointer, property, rest)) {
-        const bool is_taken = ulna_document_find(document, document->root, pointer);
+        const bool is_taken = ulna_json_find(document->root, pointer);
         pointer = is_taken ? ulna_arena_format(&document->scratch, document->error, "%s.%u",
                                                pointer, value)
                            : NULL;
