@@ -81,7 +81,7 @@ static ulna_mesh count_everything(const writer *w) {
                         .morph_count = source->morph_count,
                         .batch_count = draft->batch_count};
     for (uint32_t i = 0; i < draft->batch_count; i++) {
-        header.slot_count += draft->batches[i].slots.count;
+        header.slot_count += mesh_stored_slots(draft->batches[i].slots.count);
     }
     for (uint32_t i = 0; i < w->block_count; i++) {
         header.pick_count += draft->blocks[i].slots.count;
@@ -171,8 +171,9 @@ static void write_batches(const writer *w, ulna_mesh *mesh) {
     for (uint32_t i = 0; i < mesh->batch_count; i++) {
         const draft_batch batch = w->draft->batches[i];
         EDIT(mesh_batch, mesh, batches)[i] = (mesh_batch){batch.block_count, batch.slots.count};
-        memcpy(slots, batch.slots.slots, batch.slots.count * sizeof *slots);
-        slots += batch.slots.count;
+        for (uint32_t k = 0; k < mesh_stored_slots(batch.slots.count); k++) {
+            *slots++ = batch.slots.slots[k < batch.slots.count ? k : batch.slots.count - 1];
+        }
         for (const draft_block *end = block + batch.block_count; block < end; block++) {
             *sizes++ = (uint8_t)block->slots.count;
             for (uint32_t k = 0, pick = 0; k < block->slots.count; k++) {

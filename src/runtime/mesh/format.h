@@ -104,6 +104,11 @@ static inline uint32_t mesh_attribute_count(const ulna_mesh *mesh) {
     return mesh->flags & MESH_HAS_TANGENTS ? MESH_ATTRIBUTES : MESH_TANGENT;
 }
 
+/* A batch's slots fill whole vectors, by repeating the last. */
+static inline uint32_t mesh_stored_slots(uint32_t slot_count) {
+    return mesh_blocks_for(slot_count) * ULNA_LANES;
+}
+
 static inline uint32_t mesh_weight_rows(uint32_t pick_count) {
     return pick_count > 1 ? pick_count : 0;
 }

@@ -92,7 +92,7 @@ static void read_influences(const ulna_mesh *mesh, const ulna_vertex_streams *st
             read_block_influences(mesh, at, sizes[at.block], slots, streams);
             mesh_next_block(&at, sizes[at.block]);
         }
-        slots += batches[batch].slot_count;
+        slots += mesh_stored_slots(batches[batch].slot_count);
     }
 }
 

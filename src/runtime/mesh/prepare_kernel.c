@@ -43,25 +43,25 @@ WIDE_INLINE wm is_skewed(basis m) {
  * The inverse transpose, scaled to the size of the matrix. It is the matrix itself where that is
  * not skewed, so nothing jumps at the tolerance; and it is finite for a singular one.
  */
-static basis normal_matrix(const basis *m, wf handedness) {
-    const wf size = size_of(*m);
-    const basis unit = basis_scale(*m, wf_div(wf_splat(1), size));
+WIDE_INLINE basis normal_matrix(basis m, wf handedness) {
+    const wf size = size_of(m);
+    const basis unit = basis_scale(m, wf_div(wf_splat(1), size));
     const basis cofactors = {wvec3_cross(unit.y, unit.z), wvec3_cross(unit.z, unit.x),
                              wvec3_cross(unit.x, unit.y)};
     return basis_scale(cofactors, wf_div(wf_mul(size, handedness), size_of(cofactors)));
 }
 
 /* Newton's iteration for the polar decomposition: the nearest matrix that is not skewed. */
-static basis unskew(basis m, wf handedness) {
+WIDE_INLINE basis unskew(basis m, wf handedness) {
     for (int step = 0; step < POLAR_STEPS; step++) {
-        const basis n = normal_matrix(&m, handedness);
+        const basis n = normal_matrix(m, handedness);
         m = (basis){wvec3_add(m.x, n.x), wvec3_add(m.y, n.y), wvec3_add(m.z, n.z)};
     }
     return m;
 }
 
 /* The rotation in a matrix that is not skewed; in its negative, if it mirrors. */
-static wquat rotation_of(basis m, wf handedness) {
+WIDE_INLINE wquat rotation_of(basis m, wf handedness) {
     m = basis_scale(m, wf_div(wf_mul(handedness, wf_splat(1.7320508F)), size_of(m)));
     /* Each candidate is the rotation times one of its components; the largest is the safest. */
     const wf xy = wf_add(m.x.y, m.y.x), xz = wf_add(m.x.z, m.z.x), yz = wf_add(m.y.z, m.z.y);
@@ -78,90 +78,96 @@ static wquat rotation_of(basis m, wf handedness) {
                                         wquat_select(wf_less(sum, zero), by_z, by_w)));
 }
 
-WIDE_INLINE void store_vector(float *to, wvec3 v) {
-    wf_store(to, v.x);
-    wf_store(to + MESH_BATCH_SLOTS, v.y);
-    wf_store(to + 2 * MESH_BATCH_SLOTS, v.z);
+WIDE_INLINE wvec3 load_column(const skin_table *table, int row, uint32_t slot) {
+    const float(*rows)[MESH_BATCH_SLOTS] = table->rows + row;
+    return (wvec3){wf_load(&rows[0][slot]), wf_load(&rows[1][slot]), wf_load(&rows[2][slot])};
 }
 
-WIDE_INLINE void store_quat(float *to, wquat q) {
-    store_vector(to, (wvec3){q.x, q.y, q.z});
-    wf_store(to + 3 * MESH_BATCH_SLOTS, q.w);
+WIDE_INLINE basis load_basis(const skin_table *table, int row, uint32_t slot) {
+    return (basis){load_column(table, row, slot), load_column(table, row + 4, slot),
+                   load_column(table, row + 8, slot)};
 }
 
-/* `rotation` is NULL for linear skinning. */
-WIDE_INLINE void store_column(skin_table *table, int row, uint32_t slot, wvec3 v,
-                              const wquat *rotation) {
-    if (rotation) {
-        store_quat(&table->rows[row][slot],
-                   wquat_mul((wquat){v.x, v.y, v.z, wf_splat(0)}, *rotation));
-    } else {
-        store_vector(&table->rows[row][slot], v);
-    }
+WIDE_INLINE void store_column(skin_table *table, int row, uint32_t slot, wvec3 v) {
+    wf_store(&table->rows[row][slot], v.x);
+    wf_store(&table->rows[row + 1][slot], v.y);
+    wf_store(&table->rows[row + 2][slot], v.z);
 }
 
-WIDE_INLINE void store_basis(skin_table *table, int row, uint32_t slot, basis m,
-                             const wquat *rotation) {
-    store_column(table, row, slot, m.x, rotation);
-    store_column(table, row + 4, slot, m.y, rotation);
-    store_column(table, row + 8, slot, m.z, rotation);
+WIDE_INLINE void store_quat(skin_table *table, int row, uint32_t slot, wquat q) {
+    store_column(table, row, slot, (wvec3){q.x, q.y, q.z});
+    wf_store(&table->rows[row + 3][slot], q.w);
 }
 
-/* Lanes past `count` repeat the last slot. */
-WIDE_INLINE basis gather(const ulna_matrix *palette, const uint16_t *slots, uint32_t count,
-                         wvec3 *translation) {
-    const float *matrices[WIDE];
-    WIDE_UNROLL
-    for (uint32_t lane = 0; lane < WIDE; lane++) {
-        matrices[lane] = (const float *)&palette[slots[lane < count ? lane : count - 1]];
-    }
-    wf x[4], y[4], z[4];
-    wf_gather_fours(matrices, 0, x);
-    wf_gather_fours(matrices, 4, y);
-    wf_gather_fours(matrices, 8, z);
-    *translation = (wvec3){x[3], y[3], z[3]};
-    return (basis){{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}};
+WIDE_INLINE void store_basis(skin_table *table, int row, uint32_t slot, basis m) {
+    store_column(table, row, slot, m.x);
+    store_column(table, row + 4, slot, m.y);
+    store_column(table, row + 8, slot, m.z);
 }
 
-WIDE_INLINE void prepare(skin_table *table, const ulna_matrix *palette, const uint16_t *slots,
-                         uint32_t slot_count, bool dual) {
+static void gather_matrices(skin_table *table, const ulna_matrix *palette, const uint16_t *slots,
+                            uint32_t slot_count) {
     uint32_t any_skewed = 0, any_mirrored = 0;
     for (uint32_t slot = 0; slot < slot_count; slot += WIDE) {
-        wvec3 translation;
-        const basis m = gather(palette, slots + slot, slot_count - slot, &translation);
-        const wm skewed = is_skewed(m);
-        const wm mirrored = wf_less(wvec3_dot(wvec3_cross(m.x, m.y), m.z), wf_splat(0));
-        const wf handedness = wf_select(mirrored, wf_splat(-1), wf_splat(1));
-        any_skewed |= wm_bits(skewed);
-        any_mirrored |= wm_bits(mirrored);
-        wf_store(&table->rows[SKIN_HANDEDNESS][slot], handedness);
-        wf_store(&table->rows[SKIN_SKEW][slot], wf_select(skewed, wf_splat(1), wf_splat(0)));
-
-        wquat rotation;
-        const wquat *factor = dual ? &rotation : NULL;
-        if (dual) {
-            const basis even = wm_bits(skewed) ? basis_select(skewed, unskew(m, handedness), m) : m;
-            rotation = rotation_of(even, handedness);
-            store_quat(&table->rows[SKIN_ROTATION][slot], rotation);
+        const float *matrices[WIDE];
+        WIDE_UNROLL
+        for (size_t lane = 0; lane < WIDE; lane++) {
+            matrices[lane] = (const float *)&palette[slots[slot + lane]];
         }
-        store_basis(table, SKIN_MATRIX, slot, m, factor);
-        store_column(table, SKIN_MATRIX + 12, slot, translation, factor);
-        if (wm_bits(skewed)) {
-            const basis n = basis_select(skewed, normal_matrix(&m, handedness), m);
-            store_basis(table, SKIN_NORMAL_MATRIX, slot, n, factor);
-        } else {
-            store_basis(table, SKIN_NORMAL_MATRIX, slot, m, factor);
+        wf x[4], y[4], z[4];
+        wf_gather_fours(matrices, 0, x);
+        wf_gather_fours(matrices, 4, y);
+        wf_gather_fours(matrices, 8, z);
+        const basis m = {{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}};
+        store_basis(table, SKIN_MATRIX, slot, m);
+        store_column(table, SKIN_MATRIX + 12, slot, (wvec3){x[3], y[3], z[3]});
+
+        const wm mirrored = wf_less(wvec3_dot(wvec3_cross(m.x, m.y), m.z), wf_splat(0));
+        wf_store(&table->rows[SKIN_HANDEDNESS][slot],
+                 wf_select(mirrored, wf_splat(-1), wf_splat(1)));
+        any_mirrored |= wm_bits(mirrored);
+        any_skewed |= wm_bits(is_skewed(m));
+    }
+    table->any_skewed = any_skewed;
+    table->any_mirrored = any_mirrored;
+}
+
+static void derive_normal_matrices(skin_table *table, uint32_t slot_count) {
+    for (uint32_t slot = 0; slot < slot_count; slot += WIDE) {
+        const basis m = load_basis(table, SKIN_MATRIX, slot);
+        const wf handedness = wf_load(&table->rows[SKIN_HANDEDNESS][slot]);
+        const wm skewed = is_skewed(m);
+        store_basis(table, SKIN_NORMAL_MATRIX, slot,
+                    basis_select(skewed, normal_matrix(m, handedness), m));
+        wf_store(table->skews + slot, wf_select(skewed, wf_splat(1), wf_splat(0)));
+    }
+}
+
+/* Finds each slot's rotation, and multiplies the columns of its matrices by it. */
+static void derive_rotations(skin_table *table, uint32_t slot_count) {
+    const int end = table->any_skewed ? SKIN_NORMAL_MATRIX + 12 : SKIN_NORMAL_MATRIX;
+    for (uint32_t slot = 0; slot < slot_count; slot += WIDE) {
+        basis m = load_basis(table, SKIN_MATRIX, slot);
+        const wf handedness = wf_load(&table->rows[SKIN_HANDEDNESS][slot]);
+        if (table->any_skewed) {
+            m = basis_select(is_skewed(m), unskew(m, handedness), m);
+        }
+        const wquat rotation = rotation_of(m, handedness);
+        store_quat(table, SKIN_ROTATION, slot, rotation);
+        for (int row = SKIN_MATRIX; row < end; row += 4) {
+            const wvec3 v = load_column(table, row, slot);
+            store_quat(table, row, slot, wquat_mul((wquat){v.x, v.y, v.z, wf_splat(0)}, rotation));
         }
     }
-    table->skewed = any_skewed;
-    table->mirrored = any_mirrored;
 }
 
 void ULNA_KERNEL(ulna_skin_prepare)(skin_job *job, const ulna_matrix *palette,
                                     const uint16_t *slots, uint32_t slot_count) {
+    gather_matrices(&job->table, palette, slots, slot_count);
+    if (job->table.any_skewed) {
+        derive_normal_matrices(&job->table, slot_count);
+    }
     if (job->dual) {
-        prepare(&job->table, palette, slots, slot_count, true);
-    } else {
-        prepare(&job->table, palette, slots, slot_count, false);
+        derive_rotations(&job->table, slot_count);
     }
 }

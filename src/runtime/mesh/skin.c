@@ -44,7 +44,8 @@ static void morph(const ulna_mesh *mesh, const ulna_skinning *skinning, uint32_t
 }
 
 /* Skins the last block aside, and copies out the vertices that exist. */
-static void skin_partial_block(skin_job *job, size_t vertex_count) {
+static void skin_partial_block(skin_job *job) {
+    const size_t vertex_count = job->mesh->vertex_count - job->at.block * ULNA_LANES;
     _Alignas(64) float aside[MESH_ATTRIBUTES][4 * ULNA_LANES];
     float *outputs[MESH_ATTRIBUTES];
     for (int i = 0; i < MESH_ATTRIBUTES; i++) {
@@ -79,17 +80,17 @@ void ulna_mesh_skin(const ulna_mesh *mesh, const ulna_skinning *skinning) {
         }
     }
 
-    const uint32_t leftover = mesh->vertex_count % ULNA_LANES;
+    const bool has_partial = mesh->vertex_count % ULNA_LANES != 0;
     const mesh_batch *batches = MESH_ARRAY(mesh_batch, mesh, batches);
     const uint16_t *slots = MESH_ARRAY(uint16_t, mesh, slots);
     for (uint32_t i = 0; i < mesh->batch_count; i++) {
-        const bool ends_partial = leftover && i + 1 == mesh->batch_count;
+        const bool ends_partial = has_partial && i + 1 == mesh->batch_count;
         ULNA_KERNEL_CHOOSE(ulna_skin_prepare)
         (&job, skinning->palette, slots, batches[i].slot_count);
         ULNA_KERNEL_CHOOSE(ulna_skin_blocks)(&job, batches[i].block_count - ends_partial);
-        slots += batches[i].slot_count;
+        slots += mesh_stored_slots(batches[i].slot_count);
     }
-    if (leftover) {
-        skin_partial_block(&job, leftover);
+    if (has_partial) {
+        skin_partial_block(&job);
     }
 }

@@ -23,7 +23,6 @@ enum {
     SKIN_NORMAL_MATRIX = 16, /* 3 columns. */
     SKIN_ROTATION = 28,      /* A quaternion; for dual quaternions only. */
     SKIN_HANDEDNESS = 32,    /* -1 where the matrix mirrors, or 1. */
-    SKIN_SKEW = 33,          /* 1 where the normal matrix is not the matrix itself, or 0. */
     SKIN_ROWS
 };
 
@@ -34,8 +33,10 @@ enum {
  */
 typedef struct skin_table {
     _Alignas(64) float rows[SKIN_ROWS][MESH_BATCH_SLOTS];
-    bool skewed; /* Whether any slot is. */
-    bool mirrored;
+    /* 1 where the normal matrix is not the matrix itself, or 0. Both are unset if none is. */
+    float skews[MESH_BATCH_SLOTS];
+    bool any_skewed;
+    bool any_mirrored;
 } skin_table;
 
 typedef struct skin_job {

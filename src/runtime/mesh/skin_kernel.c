@@ -110,8 +110,8 @@ WIDE_INLINE wvec3 transform_direction(wf columns[][4], wvec3 v, const wquat *inv
 }
 
 WIDE_INLINE bool is_skewed(group g) {
-    for (size_t pick = 0; g.table->skewed && pick < g.pick_count; pick++) {
-        if (g.table->rows[SKIN_SKEW][g.picks[pick]] != 0) {
+    for (size_t pick = 0; g.table->any_skewed && pick < g.pick_count; pick++) {
+        if (g.table->skews[g.picks[pick]] != 0) {
             return true;
         }
     }
@@ -120,7 +120,7 @@ WIDE_INLINE bool is_skewed(group g) {
 
 /* A tangent's w flips where most of the vertex's weight is on joints that mirror. */
 WIDE_INLINE wf tangent_sign(group g, const float *signs) {
-    if (!g.table->mirrored) {
+    if (!g.table->any_mirrored) {
         return wf_load(signs);
     }
     wf handedness[1][4];
@@ -200,7 +200,8 @@ void ULNA_KERNEL(ulna_skin_blocks)(skin_job *job, uint32_t block_count) {
         _Alignas(64) float signed_weights[MESH_BATCH_SLOTS * ULNA_LANES];
         skin_blocks(job, block_count, (variant){.dual = true}, signed_weights);
     } else if (streams[MESH_NORMAL].output && !streams[MESH_TANGENT].output &&
-               !streams[MESH_POSITION].moved && !streams[MESH_NORMAL].moved && !job->table.skewed) {
+               !streams[MESH_POSITION].moved && !streams[MESH_NORMAL].moved &&
+               !job->table.any_skewed) {
         skin_blocks(job, block_count, (variant){.plain = true}, NULL);
     } else {
         skin_blocks(job, block_count, (variant){0}, NULL);

@@ -46,7 +46,7 @@ static bool batches_valid(const ulna_mesh *mesh, uint32_t palette_size) {
     for (uint32_t i = 0; i < mesh->batch_count; i++) {
         valid &= batches[i].block_count > 0 && batches[i].slot_count <= MESH_BATCH_SLOTS;
         block_count += batches[i].block_count;
-        slot_count += batches[i].slot_count;
+        slot_count += mesh_stored_slots(batches[i].slot_count);
     }
     const uint16_t *slots = MESH_ARRAY(uint16_t, mesh, slots);
     for (uint32_t i = 0; i < mesh->slot_count; i++) {

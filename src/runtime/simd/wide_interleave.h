@@ -4,6 +4,16 @@
 
 #include "runtime/simd/wide_algebra.h"
 
+/* Within each quad: x0 y0 z0 x1, then y1 z1 x2 y2, then z2 x3 y3 z3. */
+WIDE_INLINE void wvec3_pack_quads(wvec3 v, wf packed[3]) {
+    const wf x02_y02 = wf_shuffle_quads(v.x, v.y, 0, 2, 0, 2);
+    const wf y13_z13 = wf_shuffle_quads(v.y, v.z, 1, 3, 1, 3);
+    const wf z02_x13 = wf_shuffle_quads(v.z, v.x, 0, 2, 1, 3);
+    packed[0] = wf_shuffle_quads(x02_y02, z02_x13, 0, 2, 0, 2);
+    packed[1] = wf_shuffle_quads(y13_z13, x02_y02, 0, 2, 1, 3);
+    packed[2] = wf_shuffle_quads(z02_x13, y13_z13, 1, 3, 1, 3);
+}
+
 /*
  * wf_gather_quads reads quad q from `from[4 * q] + offset`, and wf_scatter_quads writes it to
  * `to + 16 * q`. wvec3_store_packed writes x, y and z for each lane in turn.
@@ -51,13 +61,11 @@ WIDE_INLINE void wf_scatter_quads(float *to, wf a) {
 }
 
 WIDE_INLINE void wvec3_store_packed(float *to, wvec3 v) {
-    /* No two x land in the same lane of their outputs, so one permutation places them all. */
-    const wf x = _mm256_permutevar8x32_ps(v.x, _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5));
-    const wf y = _mm256_permutevar8x32_ps(v.y, _mm256_setr_epi32(5, 0, 3, 6, 1, 4, 7, 2));
-    const wf z = _mm256_permutevar8x32_ps(v.z, _mm256_setr_epi32(2, 5, 0, 3, 6, 1, 4, 7));
-    wf_store(to, _mm256_blend_ps(_mm256_blend_ps(x, y, 0x92), z, 0x24));
-    wf_store(to + WIDE, _mm256_blend_ps(_mm256_blend_ps(z, x, 0x92), y, 0x24));
-    wf_store(to + 2 * WIDE, _mm256_blend_ps(_mm256_blend_ps(y, z, 0x92), x, 0x24));
+    wf q[3];
+    wvec3_pack_quads(v, q);
+    wf_store(to, _mm256_insertf128_ps(q[0], _mm256_castps256_ps128(q[1]), 1));
+    wf_store(to + WIDE, _mm256_blend_ps(q[2], q[0], 0xF0));
+    wf_store(to + 2 * WIDE, _mm256_permute2f128_ps(q[1], q[2], 0x31));
 }
 
 #else
@@ -71,12 +79,11 @@ WIDE_INLINE void wf_scatter_quads(float *to, wf a) {
 }
 
 WIDE_INLINE void wvec3_store_packed(float *to, wvec3 v) {
-    const wf x02_y02 = wf_shuffle_quads(v.x, v.y, 0, 2, 0, 2);
-    const wf y13_z13 = wf_shuffle_quads(v.y, v.z, 1, 3, 1, 3);
-    const wf z02_x13 = wf_shuffle_quads(v.z, v.x, 0, 2, 1, 3);
-    wf_store(to, wf_shuffle_quads(x02_y02, z02_x13, 0, 2, 0, 2));
-    wf_store(to + WIDE, wf_shuffle_quads(y13_z13, x02_y02, 0, 2, 1, 3));
-    wf_store(to + 2 * WIDE, wf_shuffle_quads(z02_x13, y13_z13, 1, 3, 1, 3));
+    wf q[3];
+    wvec3_pack_quads(v, q);
+    wf_store(to, q[0]);
+    wf_store(to + WIDE, q[1]);
+    wf_store(to + 2 * WIDE, q[2]);
 }
 
 #endif
