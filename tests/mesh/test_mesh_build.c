@@ -160,6 +160,29 @@ static void vertices_weld_only_when_alike_in_every_way(void **state) {
     ulna_model_destroy(model);
 }
 
+static void unused_vertices_leave_no_trace_wherever_they_lie(void **state) {
+    for (uint32_t unused = 0; unused < 4; unused++) {
+        ulna_model *model = fixture_model(4, 4, 1);
+        ulna_model_mesh *mesh = &model->meshes[0];
+        mesh->index_count = mesh->parts[0].index_count = 3;
+        for (uint16_t i = 0; i < 4; i++) {
+            mesh->slots[i] = i;
+            mesh->weights[i] = 1;
+            mesh->indices[i] = (unused + 1 + i) % 4;
+        }
+        const ulna_built_meshes built = fixture_build(model);
+        const vertices all = read_all(built.meshes[0]);
+        assert_int_equal(all.count, 3);
+        assert_int_equal(built.skin.slot_count, 3);
+        for (uint32_t i = 0; i < all.count; i++) {
+            const uint32_t source = fixture_source_vertex(built.meshes[0], i);
+            assert_int_not_equal(source, unused);
+            assert_int_equal(built.skin.joints[all.slots[i * ULNA_MAX_INFLUENCES]], source);
+        }
+        ulna_model_destroy(model);
+    }
+}
+
 static void missing_normals_come_from_the_triangles_at_any_size(void **state) {
     static const float sizes[] = {1e-25F, 1, 1e25F};
     for (uint32_t round = 0; round < 2 * COUNT_OF(sizes); round++) {
@@ -346,6 +369,7 @@ int main(void) {
         cmocka_unit_test(every_attribute_reads_back),
         cmocka_unit_test(a_mesh_describes_itself),
         cmocka_unit_test(vertices_weld_only_when_alike_in_every_way),
+        cmocka_unit_test(unused_vertices_leave_no_trace_wherever_they_lie),
         cmocka_unit_test(missing_normals_come_from_the_triangles_at_any_size),
         cmocka_unit_test(the_heaviest_eight_stay_with_one_warning),
         cmocka_unit_test(meshes_share_the_slots_that_they_use),

@@ -124,7 +124,7 @@ mesh_influences ulna_slot_table_influences(const slot_table *table, uint32_t nod
 uint32_t ulna_slot_table_heaviest(const slot_table *table, const mesh_influences *influences,
                                   uint32_t count) {
     double *totals = table->totals; /* There are no more slots than pairs. */
-    uint32_t best = influences[0].slots[0];
+    uint32_t best = 0;
     for (const mesh_influences *vertex = influences; vertex < influences + count; vertex++) {
         for (int i = 0; i < ULNA_MAX_INFLUENCES && vertex->slots[i] != NO_SLOT; i++) {
             totals[vertex->slots[i]] += vertex->weights[i];

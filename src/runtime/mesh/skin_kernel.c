@@ -131,7 +131,8 @@ WIDE_INLINE wf tangent_sign(group g, const float *signs) {
 /* What a copy of the loop is compiled for. */
 typedef struct variant {
     bool dual;
-    bool plain; /* Positions and normals alone, with no morph and no skew. */
+    bool plain; /* Positions and normals alone, with no morph. */
+    bool even;  /* No slot is skewed. */
 } variant;
 
 WIDE_INLINE wvec3 load(const skin_stream *stream, size_t block, size_t lane, variant kind) {
@@ -177,7 +178,7 @@ WIDE_INLINE void skin_blocks(skin_job *job, uint32_t block_count, variant kind,
                 tangents.output += 4 * WIDE;
             }
             if (kind.plain || normals.output) {
-                if (!kind.plain && is_skewed(g)) {
+                if (!kind.even && is_skewed(g)) {
                     blend(g, SKIN_NORMAL_MATRIX, 3, height, columns);
                 }
                 const wvec3 normal = load(&normals, block, lane, kind);
@@ -196,14 +197,16 @@ WIDE_INLINE void skin_blocks(skin_job *job, uint32_t block_count, variant kind,
 
 void ULNA_KERNEL(ulna_skin_blocks)(skin_job *job, uint32_t block_count) {
     const skin_stream *streams = job->streams;
+    const bool plain = streams[MESH_NORMAL].output && !streams[MESH_TANGENT].output &&
+                       !streams[MESH_POSITION].moved && !streams[MESH_NORMAL].moved;
     if (job->dual) {
         _Alignas(64) float signed_weights[MESH_BATCH_SLOTS * ULNA_LANES];
         skin_blocks(job, block_count, (variant){.dual = true}, signed_weights);
-    } else if (streams[MESH_NORMAL].output && !streams[MESH_TANGENT].output &&
-               !streams[MESH_POSITION].moved && !streams[MESH_NORMAL].moved &&
-               !job->table.any_skewed) {
+    } else if (!plain) {
+        skin_blocks(job, block_count, (variant){0}, NULL);
+    } else if (job->table.any_skewed) {
         skin_blocks(job, block_count, (variant){.plain = true}, NULL);
     } else {
-        skin_blocks(job, block_count, (variant){0}, NULL);
+        skin_blocks(job, block_count, (variant){.plain = true, .even = true}, NULL);
     }
 }
