@@ -11,6 +11,7 @@
 
 /* One line for each command, which NAME.c defines as cli_NAME. */
 #define COMMANDS(COMMAND)                                                                          \
+    COMMAND(demo)                                                                                  \
     COMMAND(import)                                                                                \
     COMMAND(info)                                                                                  \
     COMMAND(pose)                                                                                  \

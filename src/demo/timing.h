@@ -10,7 +10,7 @@ typedef struct demo_cost {
 } demo_cost;
 
 typedef struct demo_timing {
-    const char *clips[2]; /* The names of those blended. NULL without clips. */
+    const char *clips[2];  /* The names of those blended. NULL without clips. */
     uint32_t vertex_count; /* Of one character. */
     uint32_t frame_count;
     demo_cost playing, skinning, both;
