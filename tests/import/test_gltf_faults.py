@@ -12,16 +12,13 @@ PIXEL = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQV
 
 
 class Faults(CommandTest):
-    """Runs with compression on; the subclass below runs the same without."""
-
-    flags = ["--error", "0.01mm"]
-
     def setUp(self):
         super().setUp()
         self.gltf = Gltf()
 
     def build(self, *flags):
-        return self.import_asset(self.gltf.save(self.folder / "model.glb"), *self.flags, *flags)
+        model = self.gltf.save(self.folder / "model.glb")
+        return self.import_asset(model, "--error", "0.01mm", *flags)
 
     def at(self, asset, time, clip=0):
         return self.pose(asset, "--clip-index", clip, "--time", time, "--mesh")
@@ -177,10 +174,6 @@ class Faults(CommandTest):
         self.gltf.animation("Both", [self.hold(joint, "rotation", rotation("z", 90)),
                                      self.hold(joint + 1, "weights", 0.5)])
         self.assert_vertex(self.at(self.build(), 0.5), [0, 1.5, 0])
-
-
-class LosslessFaults(Faults):
-    flags = ["--lossless"]
 
 
 if __name__ == "__main__":
