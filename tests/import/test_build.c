@@ -96,7 +96,8 @@ static void fields_are_morphs_and_whatever_moves(void **state) {
 /* The sample's joints under a new root, with a rig's prefix on their names. */
 static const ulna_skeleton *shared_rig(bool with_head) {
     ulna_model *model = sample_model();
-    ulna_model_node nodes[SAMPLE_EYE + 2] = {model->nodes[SAMPLE_HIPS]};
+    ulna_model_node *nodes = test_memory((model->node_count + 1) * sizeof *nodes);
+    nodes[0] = model->nodes[SAMPLE_HIPS];
     nodes[0].name = "Root";
     for (uint32_t i = 0; i < model->node_count; i++) {
         nodes[i + 1] = model->nodes[i];
@@ -105,7 +106,7 @@ static const ulna_skeleton *shared_rig(bool with_head) {
     nodes[SAMPLE_SPINE + 1].name = "rig:Spine";
     nodes[SAMPLE_HEAD + 1].name = with_head ? "rig:Head" : "Tail";
     model->nodes = nodes;
-    model->node_count = COUNT_OF(nodes);
+    model->node_count++;
     model->clip_count = 0;
     const ulna_asset *asset = build_asset(model, &(ulna_build_options){.without_meshes = true});
     ulna_model_destroy(model);
@@ -224,6 +225,49 @@ static void an_unpacked_asset_needs_none_of_its_bytes_and_plays_alike(void **sta
     }
 }
 
+static bool warns(const ulna_model *model, const char *text) {
+    bool found = false;
+    for (uint32_t i = 0; i < model->warning_count; i++) {
+        found |= strstr(model->warnings[i], text) != NULL;
+    }
+    return found;
+}
+
+/* No reader yields these: integers, two values of one name, a user's schema, a binary payload. */
+static void a_model_made_in_c_exports_what_gltf_can_hold(void **state) {
+    ulna_model *model = sample_model();
+    model->values[0] = model->values[1];
+    ulna_clip_desc *blink = &model->clips[1].desc;
+    const ulna_sampler moods = blink->samplers[3];
+    const ulna_target targets[] = {{ULNA_SCHEMA_GENERIC, 0, NULL},
+                                   {ULNA_SCHEMA_GENERIC, 1, NULL},
+                                   {ULNA_SCHEMA_USER, 5, "door"}};
+    const ulna_channel channels[] = {{0, 1, 0, 0}, {1, 1, 0, 0}, {2, 1, 0, 0}};
+    const ulna_event event = {0, "bang", "\xFF", 1};
+    *blink = (ulna_clip_desc){"blink", ULNA_SECOND, targets, &moods, channels, &event,
+                              NULL,    3,           1,       3,      1,        0};
+    ulna_bytes glb;
+    ulna_error error;
+    ulna_model *again;
+    assert_ok(ulna_model_export_glb(model, &glb, &error), &error);
+    assert_true(warns(model, "\"door\"") && warns(model, "\"bang\"") && warns(model, "lost.png"));
+    assert_ok(ulna_model_parse(glb.data, glb.size, "again.glb", NULL, &again, &error), &error);
+
+    assert_int_equal(again->value_count, 2);
+    assert_string_equal(again->values[0].name, "Head/mood");
+    assert_string_equal(again->values[1].name, "Head/mood.1");
+    assert_memory_equal(again->values[1].rest, ((float[]){7, -8}), 2 * sizeof(float));
+    const ulna_clip_desc *read = &again->clips[1].desc;
+    assert_int_equal(read->channel_count, 2);
+    assert_memory_equal(read->samplers[0].values, ((float[]){1, 2, 3, -4, 5, 6}),
+                        moods.values_size);
+    assert_int_equal(read->event_count, 1);
+    assert_null(read->events[0].payload);
+    free(glb.data);
+    ulna_model_destroy(again);
+    ulna_model_destroy(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bytes_depend_on_the_model_alone),
@@ -233,6 +277,7 @@ int main(void) {
         cmocka_unit_test(a_bad_model_yields_no_bytes),
         cmocka_unit_test(the_report_gives_the_default_bound),
         cmocka_unit_test(an_unpacked_asset_needs_none_of_its_bytes_and_plays_alike),
+        cmocka_unit_test(a_model_made_in_c_exports_what_gltf_can_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

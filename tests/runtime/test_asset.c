@@ -1,5 +1,6 @@
 /* The container, whole and damaged. */
 #include "runtime/asset/container.h"
+#include "runtime/clip/stored.h"
 #include "support/sample_model.h"
 
 static const ulna_asset *sample;
@@ -250,6 +251,8 @@ static void damage_is_refused_or_harmless(void **state) {
     const char *asked = getenv("ULNA_DAMAGE_TRIALS");
     const uint64_t trials = asked ? strtoull(asked, NULL, 10) : 2000;
     uint64_t seed = trials, opened = 0;
+    assert_non_null(ulna_clip_packed_joints(ulna_asset_clip(sample, 0)));
+    assert_non_null(ulna_clip_stream(ulna_asset_clip(sample, 0), 0));
     for (uint64_t trial = 0; trial < trials; trial++) {
         ulna_isa_select((ulna_isa)(trial % ULNA_ISA_COUNT), NULL);
         ulna_asset *copy = copy_sample(sample->size);

@@ -3,7 +3,7 @@
 #include "import/model/clip_builder.h"
 #include "runtime/base/algebra.h"
 
-enum { RUNGS = 10, FRAMES = 31 };
+enum { RUNGS = 10, FRAMES = 121 };
 
 #define NEW(model, count, type) ((type *)ulna_model_allocate(model, count, sizeof(type), NULL))
 #define KEEP(model, array) ulna_arena_copy((model)->arena, array, 1, sizeof(array), NULL)
@@ -76,9 +76,10 @@ static void add_meshes(ulna_model *model) {
         {"frown", 1, KEEP(model, moved), KEEP(model, deltas), NULL, NULL}};
     body.morph_count = COUNT_OF(morphs);
     body.morphs = KEEP(model, morphs);
-    const ulna_model_mesh meshes[] = {body, strip(model, "hat", 2)};
-    model->mesh_count = COUNT_OF(meshes);
-    model->meshes = KEEP(model, meshes);
+    model->mesh_count = 2;
+    model->meshes = NEW(model, 2, ulna_model_mesh);
+    model->meshes[0] = body;
+    model->meshes[1] = strip(model, "hat", 2);
 }
 
 static void add_scene(ulna_model *model) {
