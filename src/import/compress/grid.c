@@ -12,7 +12,7 @@ static const float RESAMPLED_BETWEEN_SHARE = 0.6F;
 /* What a track costs, roughly: packed, for a frame; and as keys, for its tables. */
 static const double PACKED_FRAME_BYTES = 1.5, KEYED_TRACK_BYTES = 80;
 
-enum { MAX_REFINEMENT = 8 };
+enum { MAX_REFINEMENT = 32 };
 
 ulna_frames ulna_frames_over(ulna_time duration, ulna_time frame_time) {
     const ulna_time intervals = frame_time > 0 ? (duration + frame_time - 1) / frame_time : 0;
@@ -86,7 +86,9 @@ static bool fits_frames(const ulna_job *job, const ulna_member *member, int inde
 
 /* Marks the tracks to keep with these frames, and returns the bytes of all that move. */
 static double try_frames(ulna_job *job, const ulna_frames *frames) {
-    const double packed_bytes = PACKED_FRAME_BYTES * frames->count;
+    /* The frames that a finer grid adds are easy to predict, so they cost less. */
+    const double fineness = (double)ulna_source_frame_time(job->clip) / (double)frames->frame_time;
+    const double packed_bytes = PACKED_FRAME_BYTES * frames->count / sqrt(fineness);
     double bytes = 0;
     for (ulna_member *member = job->members; member < job->members + job->member_count; member++) {
         for (int index = 0; index < ULNA_TRACKS; index++) {
