@@ -116,6 +116,17 @@ static ulna_model *make_model(const sheet_row *row, ulna_arena *arena) {
     return model;
 }
 
+/* The asset begins on a cache line, as a mapped file does. */
+static const ulna_mesh *build_mesh(const sheet_row *row, ulna_arena *arena) {
+    bench_subject subject = {.model = make_model(row, arena)};
+    subject.asset = bench_build(&subject, (ulna_build_options){0});
+    const size_t size = subject.asset.size;
+    const ulna_bytes copy = {memcpy(bench_allocate(arena, size, 1), subject.asset.data, size),
+                             size};
+    bench_subject_release(&subject);
+    return ulna_asset_mesh(bench_open(arena, copy).asset, 0);
+}
+
 /* Slot 0, which is all that a face uses, does not turn. */
 static const ulna_matrix *make_palette(const sheet_row *row, ulna_arena *arena) {
     ulna_matrix *palette = BENCH_NEW(arena, JOINT_COUNT, ulna_matrix);
@@ -185,10 +196,9 @@ static void dense_result(void *context, void *result) {
 
 static void measure(bench_session *bench, const sheet_row *row) {
     ulna_arena *arena = &bench->arena;
-    bench_subject subject = {.model = make_model(row, arena)};
     const size_t float_count = 2 * VECTOR_FLOATS + (row->tangents ? 4 * VERTEX_COUNT : 0);
     float *output = BENCH_NEW(arena, float_count, float);
-    sheet state = {.mesh = ulna_asset_mesh(bench_subject_cast(&subject)->asset, 0),
+    sheet state = {.mesh = build_mesh(row, arena),
                    .skinning = {.palette = make_palette(row, arena),
                                 .method = row->method,
                                 .raw_normals = !row->normalized,
@@ -214,7 +224,6 @@ static void measure(bench_session *bench, const sheet_row *row) {
         timed.baseline = (peer_side){&state, morph_densely, dense_result, NULL};
     }
     bench_measure(bench, &timed);
-    bench_subject_release(&subject);
 }
 
 void bench_mesh_rows(bench_session *bench) {

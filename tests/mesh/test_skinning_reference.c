@@ -183,7 +183,9 @@ static void check_random_mesh(uint32_t round, bool dual) {
     static const uint32_t joint_counts[] = {1, 3, 17, 60, MAX_JOINTS};
     static pose p;
     uint64_t seed = round;
-    const uint32_t vertex_count = round % 2 ? 1 + round / 2 : 1 + random_below(&seed, 300);
+    /* Every small count, and larger ones on and around the ends of blocks and of morph windows. */
+    const uint32_t vertex_count =
+        round % 2 ? 1 + round / 2 : 128 * (1 + round / 2 % 8) - 1 + round / 2 % 3;
     ulna_model *model = fixture_model(joint_counts[round % 5], vertex_count, round % 9);
     fixture_randomize(model, MORPH_COUNT, &seed);
     randomize_pose(&p, model->node_count, random_below(&seed, KIND_COUNT), dual, &seed);

@@ -4,42 +4,53 @@
 
 #include <assert.h>
 
-static size_t attribute_floats(const ulna_mesh *mesh) {
-    return (size_t)mesh_blocks_for(mesh->vertex_count) * MESH_BLOCK_FLOATS;
-}
+/* It begins at the first cache line within the caller's memory. */
+typedef struct morph_scratch {
+    float windows[MESH_ATTRIBUTES][SKIN_WINDOW * MESH_BLOCK_FLOATS];
+    skin_track tracks[];
+} morph_scratch;
 
-/* Scratch holds each attribute's morphed blocks from a cache line on, then each one's marks. */
 size_t ulna_mesh_scratch_size(const ulna_mesh *mesh) {
-    if (mesh->delta_count == 0) {
-        return 0;
-    }
-    const size_t each =
-        attribute_floats(mesh) * sizeof(float) + mesh_blocks_for(mesh->vertex_count);
-    return (size_t)ulna_round_up(ULNA_MESH_BEST_ALIGNMENT + mesh_attribute_count(mesh) * each,
-                                 ULNA_MESH_BEST_ALIGNMENT);
+    const size_t size = ULNA_MESH_BEST_ALIGNMENT + sizeof(morph_scratch) +
+                        (size_t)mesh->morph_count * MESH_ATTRIBUTES * sizeof(skin_track);
+    return mesh->delta_count ? (size_t)ulna_round_up(size, ULNA_MESH_BEST_ALIGNMENT) : 0;
 }
 
-static void lend_scratch(const ulna_mesh *mesh, void *scratch, uint32_t attribute,
-                         skin_stream *stream) {
-    assert(scratch);
-    const size_t blocks = mesh_blocks_for(mesh->vertex_count);
-    float *floats = ULNA_AT(float, scratch, (0 - (uintptr_t)scratch) % ULNA_MESH_BEST_ALIGNMENT);
-    uint8_t *marks = (uint8_t *)(floats + mesh_attribute_count(mesh) * attribute_floats(mesh));
-    stream->morphed = floats + attribute * attribute_floats(mesh);
-    stream->moved = memset(marks + attribute * blocks, 0, blocks);
+static void add_track(skin_job *job, void *memory, skin_track track) {
+    assert(memory);
+    morph_scratch *scratch =
+        ULNA_AT(morph_scratch, memory, (0 - (uintptr_t)memory) % ULNA_MESH_BEST_ALIGNMENT);
+    job->streams[track.attribute].morphed = scratch->windows[track.attribute];
+    job->tracks = scratch->tracks;
+    job->tracks[job->track_count++] = track;
 }
 
-static void morph(const ulna_mesh *mesh, const ulna_skinning *skinning, uint32_t attribute,
-                  skin_stream *stream) {
-    const mesh_morph *morphs = MESH_ARRAY(mesh_morph, mesh, morphs);
-    for (uint32_t i = 0; i < mesh->morph_count; i++) {
-        const float weight = skinning->morph_weights[i];
-        if (weight != 0 && morphs[i].tracks[attribute].count > 0) {
-            if (!stream->moved) {
-                lend_scratch(mesh, skinning->scratch, attribute, stream);
+/* Lists the tracks that move an attribute which is wanted. */
+static void list_tracks(skin_job *job, const float *weights, void *scratch) {
+    const mesh_morph *morphs = MESH_ARRAY(mesh_morph, job->mesh, morphs);
+    job->track_count = 0;
+    for (uint32_t i = 0; weights && i < job->mesh->morph_count; i++) {
+        for (uint32_t attribute = 0; weights[i] != 0 && attribute < MESH_ATTRIBUTES; attribute++) {
+            const mesh_track track = morphs[i].tracks[attribute];
+            if (track.count > 0 && job->streams[attribute].output) {
+                add_track(
+                    job, scratch,
+                    (skin_track){track.first, track.first + track.count, attribute, weights[i]});
             }
-            ULNA_KERNEL_CHOOSE(ulna_skin_morph)(mesh, morphs[i].tracks[attribute], weight, stream);
         }
+    }
+}
+
+static void morph_and_skin(skin_job *job, uint32_t block_count) {
+    while (block_count > 0) {
+        const uint32_t room =
+            job->track_count ? SKIN_WINDOW - job->at.block % SKIN_WINDOW : block_count;
+        if (job->track_count && room == SKIN_WINDOW) {
+            ULNA_KERNEL_CHOOSE(ulna_skin_morph)(job);
+        }
+        const uint32_t count = block_count < room ? block_count : room;
+        ULNA_KERNEL_CHOOSE(ulna_skin_blocks)(job, count);
+        block_count -= count;
     }
 }
 
@@ -52,7 +63,7 @@ static void skin_partial_block(skin_job *job) {
         outputs[i] = job->streams[i].output;
         job->streams[i].output = outputs[i] ? aside[i] : NULL;
     }
-    ULNA_KERNEL_CHOOSE(ulna_skin_blocks)(job, 1);
+    morph_and_skin(job, 1);
     for (int i = 0; i < MESH_ATTRIBUTES; i++) {
         if (outputs[i]) {
             const size_t components = i == MESH_TANGENT ? 4 : 3;
@@ -75,10 +86,8 @@ void ulna_mesh_skin(const ulna_mesh *mesh, const ulna_skinning *skinning) {
     for (uint32_t i = 0; i < MESH_ATTRIBUTES; i++) {
         job.streams[i] =
             (skin_stream){.bind = MESH_ARRAY(float, mesh, attributes[i]), .output = outputs[i]};
-        if (outputs[i] && skinning->morph_weights) {
-            morph(mesh, skinning, i, &job.streams[i]);
-        }
     }
+    list_tracks(&job, skinning->morph_weights, skinning->scratch);
 
     const bool has_partial = mesh->vertex_count % ULNA_LANES != 0;
     const mesh_batch *batches = MESH_ARRAY(mesh_batch, mesh, batches);
@@ -87,7 +96,7 @@ void ulna_mesh_skin(const ulna_mesh *mesh, const ulna_skinning *skinning) {
         const bool ends_partial = has_partial && i + 1 == mesh->batch_count;
         ULNA_KERNEL_CHOOSE(ulna_skin_prepare)
         (&job, skinning->palette, slots, batches[i].slot_count);
-        ULNA_KERNEL_CHOOSE(ulna_skin_blocks)(&job, batches[i].block_count - ends_partial);
+        morph_and_skin(&job, batches[i].block_count - ends_partial);
         slots += mesh_stored_slots(batches[i].slot_count);
     }
     if (has_partial) {

@@ -1,21 +1,33 @@
-/* The steps of ulna_mesh_skin: morph, then for each batch prepare its slots and skin its blocks. */
+/* The steps of ulna_mesh_skin: prepare each batch's slots, then morph and skin its blocks. */
 #ifndef ULNA_MESH_SKIN_H
 #define ULNA_MESH_SKIN_H
 
 #include "runtime/mesh/format.h"
 
+/* Blocks are morphed this many at a time, so that they are skinned from the nearest cache. */
+enum { SKIN_WINDOW = 32 };
+
 /* Where an attribute's blocks are read from, and its vertices written to. */
 typedef struct skin_stream {
     const float *bind;
-    float *morphed; /* Holds only the blocks that `moved` marks. */
-    uint8_t *moved; /* For each block; NULL if no target moves the attribute. */
-    float *output;  /* For the next block; NULL if it is not wanted. */
+    float *morphed; /* The window's blocks; only those that have a bit in `moved` are set. */
+    uint32_t moved;
+    float *output; /* For the next block; NULL if it is not wanted. */
 } skin_stream;
 
 static inline const float *skin_stream_block(const skin_stream *stream, size_t block) {
-    const bool moved = stream->moved && stream->moved[block];
-    return (moved ? stream->morphed : stream->bind) + block * MESH_BLOCK_FLOATS;
+    const size_t place = block % SKIN_WINDOW;
+    return stream->moved >> place & 1 ? stream->morphed + place * MESH_BLOCK_FLOATS
+                                      : stream->bind + block * MESH_BLOCK_FLOATS;
 }
+
+/* The deltas still to add, of a track that has weight. */
+typedef struct skin_track {
+    uint32_t next;
+    uint32_t end;
+    uint32_t attribute;
+    float weight;
+} skin_track;
 
 /* Rows of a skin_table. Matrices lie column by column. */
 enum {
@@ -45,12 +57,13 @@ typedef struct skin_job {
     bool raw_normals;
     mesh_cursor at;
     skin_stream streams[MESH_ATTRIBUTES];
+    skin_track *tracks;
+    uint32_t track_count;
     skin_table table;
 } skin_job;
 
-/* Adds `weight` times a track's deltas to a stream, which must have `moved`. */
-ULNA_KERNEL_DECLARE(ulna_skin_morph, const ulna_mesh *mesh, mesh_track track, float weight,
-                    const skin_stream *stream);
+/* Morphs the window that begins at the cursor. */
+ULNA_KERNEL_DECLARE(ulna_skin_morph, skin_job *job);
 
 /* Fills the job's table. */
 ULNA_KERNEL_DECLARE(ulna_skin_prepare, skin_job *job, const ulna_matrix *palette,
