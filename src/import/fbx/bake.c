@@ -11,9 +11,11 @@ enum { FINEST_STEP = 1024, FEWEST_FLICKS = 4096 };
 /* For what moves nothing in space, as a share of the values at hand. */
 #define RELATIVE_TOLERANCE 1e-3
 
+enum { BATCH = 32 };
+
 typedef struct sample {
-    ulna_time time;
     double value[4]; /* Zeros past the type's components. */
+    ulna_time time;
 } sample;
 
 typedef struct stored_key {
@@ -41,40 +43,44 @@ static double dot(const sample *a, const sample *b) {
            a->value[3] * b->value[3];
 }
 
-/* A rotation comes out on the same side as `near`, which may be NULL. */
-static sample evaluate(const baker *bake, ulna_time time, const sample *near) {
-    sample result = {.time = time};
-    bake->output->evaluate(bake->output->context, (fbx_moment){bake->clip, time}, result.value);
-    if (bake->rotation && near && dot(&result, near) < 0) {
-        for (int i = 0; i < 4; i++) {
-            result.value[i] = -result.value[i];
-        }
-    }
-    return result;
+static void evaluate(const baker *bake, ulna_time time, sample *result) {
+    *result = (sample){.time = time};
+    bake->output->evaluate(bake->output->context, (fbx_moment){bake->clip, time}, result->value);
+}
+
+/* -1 where `b` is a rotation on the far side from `a`, so that -b is the nearer quaternion. */
+static double side_of(const baker *bake, const sample *a, const sample *b) {
+    return bake->rotation ? copysign(1, dot(a, b)) : 1;
 }
 
 /* What playback gives halfway between two keys. There, slerp is the normalised mean. */
-static sample halfway(const baker *bake, const sample *a, const sample *b) {
-    sample mean = {.time = a->time + (b->time - a->time) / 2};
-    const double cosine = bake->rotation ? dot(a, b) : 1;
-    const double factor = bake->rotation ? 1 / sqrt(2 + 2 * fabs(cosine)) : 0.5;
+static inline void play_halfway(const baker *bake, const sample *a, const sample *b, sample *mean) {
+    const double factor = bake->rotation ? 1 / sqrt(2 + 2 * fabs(dot(a, b))) : 0.5;
+    const double side = side_of(bake, a, b);
+    mean->time = a->time + (b->time - a->time) / 2;
     for (int i = 0; i < 4; i++) {
-        mean.value[i] = (a->value[i] + (cosine < 0 ? -b->value[i] : b->value[i])) * factor;
+        mean->value[i] = (a->value[i] + side * b->value[i]) * factor;
     }
-    return mean;
 }
 
-/* Whether playback is too far from the curves, whose own value it writes to `truth`. */
-static bool strays(const baker *bake, const sample *played, sample *truth) {
-    *truth = evaluate(bake, played->time, played);
-    sample gap;
+static inline bool strays(const baker *bake, const sample *played, const sample *truth) {
+    const double side = side_of(bake, played, truth);
+    double squared = 0;
     for (int i = 0; i < 4; i++) {
-        gap.value[i] = truth->value[i] - played->value[i];
+        const double gap = side * truth->value[i] - played->value[i];
+        squared += gap * gap;
     }
     const double tolerance = bake->tolerance > 0
                                  ? bake->tolerance
                                  : RELATIVE_TOLERANCE * fmax(sqrt(dot(truth, truth)), 0.01);
-    return dot(&gap, &gap) > tolerance * tolerance;
+    return squared > tolerance * tolerance;
+}
+
+static bool strays_halfway(const baker *bake, const sample *a, const sample *b) {
+    sample played, truth;
+    play_halfway(bake, a, b, &played);
+    evaluate(bake, played.time, &truth);
+    return strays(bake, &played, &truth);
 }
 
 static bool same_value(const stored_key *a, const stored_key *b) {
@@ -105,38 +111,57 @@ static bool add_key(baker *bake, const sample *value) {
     return slot != NULL;
 }
 
-/* Adds the keys that are needed strictly between two others. */
-static bool subdivide(baker *bake, const sample *from, const sample *to) {
-    const ulna_time length = to->time - from->time;
-    if (length <= bake->scene->frame_time / FINEST_STEP || length < FEWEST_FLICKS) {
-        return true;
-    }
-    const sample played = halfway(bake, from, to);
-    sample middle;
-    bool split = strays(bake, &played, &middle);
-    if (!split && (bake->schedule.roughest == FBX_CUBIC || bake->schedule.skips_frames)) {
-        /* An S-shaped stretch passes through its chord's middle. */
-        const sample early = halfway(bake, from, &played), late = halfway(bake, &played, to);
-        sample unused;
-        split = strays(bake, &early, &unused) || strays(bake, &late, &unused);
-    }
-    return !split || (ulna_fbx_spend(bake->scene, 4 * bake->schedule.cost, bake->clip->record) &&
-                      subdivide(bake, from, &middle) && add_key(bake, &middle) &&
-                      subdivide(bake, &middle, to));
+static bool can_halve(const baker *bake, ulna_time length) {
+    return length * FINEST_STEP > bake->scene->frame_time && length >= FEWEST_FLICKS;
 }
 
+/* Adds the keys that are needed strictly between two others, given the curves' value halfway. */
+static bool subdivide(baker *bake, const sample *from, const sample *middle, const sample *to) {
+    sample played;
+    play_halfway(bake, from, to, &played);
+    /* An S-shaped stretch passes through its chord's middle, and shows only at the quarters. */
+    const bool may_wind = bake->schedule.roughest == FBX_CUBIC || bake->schedule.skips_frames;
+    if (!strays(bake, &played, middle) &&
+        !(may_wind && (strays_halfway(bake, from, &played) || strays_halfway(bake, &played, to)))) {
+        return true;
+    }
+    if (!can_halve(bake, middle->time - from->time)) {
+        return add_key(bake, middle);
+    }
+    sample early, late;
+    evaluate(bake, from->time + (middle->time - from->time) / 2, &early);
+    evaluate(bake, middle->time + (to->time - middle->time) / 2, &late);
+    return ulna_fbx_spend(bake->scene, 4 * bake->schedule.cost, bake->clip->record) &&
+           subdivide(bake, from, &early, middle) && add_key(bake, middle) &&
+           subdivide(bake, middle, &late, to);
+}
+
+/* Evaluating a batch before judging any of it lets the processor overlap the evaluations. */
 static bool sample_output(baker *bake) {
     const ulna_time *times = bake->schedule.times.items;
+    const size_t count = bake->schedule.times.count;
     const bool exact = bake->stepped || bake->schedule.straight;
-    sample previous = evaluate(bake, times[0], NULL);
+    sample keys[BATCH + 1], middles[BATCH];
+    evaluate(bake, times[0], &keys[0]);
     bake->keys.count = 0;
-    bool added = add_key(bake, &previous);
-    for (size_t i = 1; added && i < bake->schedule.times.count; i++) {
-        const sample next = evaluate(bake, times[i], &previous);
-        bake->keys_off_frames |= times[i] != bake->clip->stop &&
-                                 (times[i] - bake->clip->start) % bake->scene->frame_time != 0;
-        added = (exact || subdivide(bake, &previous, &next)) && add_key(bake, &next);
-        previous = next;
+    bool added = add_key(bake, &keys[0]);
+    for (size_t first = 0; added && first + 1 < count; first += BATCH) {
+        const size_t intervals = count - 1 - first < BATCH ? count - 1 - first : BATCH;
+        for (size_t i = 0; i < intervals; i++) {
+            const ulna_time from = times[first + i], to = times[first + i + 1];
+            if (!exact) {
+                evaluate(bake, from + (to - from) / 2, &middles[i]);
+            }
+            evaluate(bake, to, &keys[i + 1]);
+            bake->keys_off_frames |=
+                to != bake->clip->stop && (to - bake->clip->start) % bake->scene->frame_time != 0;
+        }
+        for (size_t i = 0; added && i < intervals; i++) {
+            added = (exact || !can_halve(bake, keys[i + 1].time - keys[i].time) ||
+                     subdivide(bake, &keys[i], &middles[i], &keys[i + 1])) &&
+                    add_key(bake, &keys[i + 1]);
+        }
+        keys[0] = keys[intervals];
     }
     return added;
 }
