@@ -26,7 +26,6 @@ typedef struct ulna_file_space {
 
 typedef struct ulna_clip_file {
     const char *path;
-    bool from_file;     /**< The settings file lists it. */
     bool has_own_space; /**< Otherwise it is read as the model is. */
     ulna_file_space space;
 } ulna_clip_file;
@@ -89,9 +88,9 @@ typedef struct ulna_flag {
 ULNA_API ulna_result ulna_settings_override(ulna_settings *settings, const ulna_flag *flags,
                                             uint32_t flag_count, ulna_error *error);
 
-/** Adds a clip file, unless the settings file lists it. */
-ULNA_API ulna_result ulna_settings_add_clip_file(ulna_settings *settings, const char *path,
-                                                 ulna_error *error);
+/** Adds clip files, except those that the settings list already. */
+ULNA_API ulna_result ulna_settings_add_clip_files(ulna_settings *settings, const char *const *paths,
+                                                  uint32_t path_count, ulna_error *error);
 
 typedef struct ulna_import {
     ulna_bytes asset;

@@ -77,8 +77,9 @@ static int gather_settings(const cli_arguments *arguments, ulna_settings *settin
     }
     ulna_error error;
     ulna_result result = without_file ? ULNA_OK : ulna_settings_load(settings, file, &error);
-    for (uint32_t i = 1; i < arguments->operand_count && !result; i++) {
-        result = ulna_settings_add_clip_file(settings, arguments->operands[i], &error);
+    if (!result) {
+        result = ulna_settings_add_clip_files(settings, arguments->operands + 1,
+                                              arguments->operand_count - 1, &error);
     }
     return result ? cli_fail("%s", error.message) : apply_flags(arguments, settings);
 }

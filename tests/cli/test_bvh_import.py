@@ -51,7 +51,8 @@ class Bvh(CommandTest):
     def test_every_order_of_rotations(self):
         for order in [*itertools.permutations("XYZ"), "ZXZ"]:
             names = " ".join(axis + "rotation" for axis in order)
-            asset = self.import_asset(self.save(SAMPLE.replace("Zrotation Xrotation Yrotation", names)),
+            asset = self.import_asset(self.save(SAMPLE.replace("Zrotation Xrotation Yrotation",
+                                                               names)),
                                       "--lossless")
             turn = IDENTITY
             for axis, degrees in zip(order, (30, -50, 790)):
@@ -81,22 +82,27 @@ class Bvh(CommandTest):
 
     def test_faults_name_their_line(self):
         for old, new, message in [
-                ("1 90 3", "1 90", 'line 5: .*number.*"CHANNELS"'), ("Yscale", "Ywobble", "line 9: "),
-                ("CHANNELS 2", "CHANNELS 99", "line 9: 99 channels"), ("790", "7,9", 'line 20: .*"7,9"'),
-                ("790", "nan", "line 20: "), ("790", "1e99", "line 20: "), ("\t}\n}", "\t}", "line 15: "),
+                ("1 90 3", "1 90", 'line 5: .*number.*"CHANNELS"'),
+                ("Yscale", "Ywobble", "line 9: "),
+                ("CHANNELS 2", "CHANNELS 99", "line 9: 99 channels"),
+                ("790", "7,9", 'line 20: .*"7,9"'),
+                ("790", "nan", "line 20: "), ("790", "1e99", "line 20: "),
+                ("\t}\n}", "\t}", "line 15: "),
                 (" 790", "", "line 20: this frame has 6 numbers"),
                 (" 790", " 7 9", "line 20: this frame has 8 numbers"),
                 ("Frames: 3", "Frames: 4", "line 21: .*after 3 of its 4 frames"),
                 ("Frames: 3", "Frames: 9999999", "line 17: .*too short"),
                 ("Frames: 3", "Frames: 1e12", "line 17: .*limit"),
-                (".0083333", "0", "line 18: a Frame Time"), (".0083333", "1e30", "line 18: .*7 days")]:
+                (".0083333", "0", "line 18: a Frame Time"),
+                (".0083333", "1e30", "line 18: .*7 days")]:
             for line_end in ("\n", "\r\n"):
                 with self.subTest(new):
                     text = SAMPLE.replace(old, new).replace("\n", line_end)
                     self.assertRegex(self.refusal("info", self.save(text)), "dance.bvh: " + message)
 
     def test_deep_nesting_meets_the_limit_of_joints(self):
-        self.assertIn("65535", self.refusal("info", self.save("HIERARCHY ROOT a {" + "JOINT a { " * 70000)))
+        self.assertIn("65535",
+                      self.refusal("info", self.save("HIERARCHY ROOT a {" + "JOINT a { " * 70000)))
 
     @unittest.skipUnless((SHARED / "corpus" / "bvh").exists(), "needs the shared corpus")
     def test_real_captures(self):

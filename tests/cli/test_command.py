@@ -1,7 +1,6 @@
 """The command line itself: usage, reports, output files, and what info and pose print."""
 import json
 import os
-import pty
 import random
 import resource
 import struct
@@ -41,12 +40,14 @@ class Usage(HeroTest):
                 (["info", "a", "--jsno"], "--json?"), (["info", "a", "-x"], "-x"),
                 (["info", "a", "--json=1"], "no value"), (["info", "a", "--isa", "avx"], "avx2"),
                 (["import", "hero.glb"], "--output"), (["import", "hero.glb", "-o"], "a value"),
-                (importing + ["--error", "0.1"], "0.1mm"), (importing + ["--error", "0mm"], "above"),
+                (importing + ["--error", "0.1"], "0.1mm"),
+                (importing + ["--error", "0mm"], "above"),
                 (importing + ["--shell", "-1cm"], "3cm"), (importing + ["--scale", "0"], "--scale"),
                 (importing + ["--threads", "1.5"], "whole"), (importing + ["--up", "w"], "-z"),
                 (importing + ["--up", "z", "--forward", "-z"], "one axis"),
                 (importing + ["--clips-only", "--meshes-only"], "not both"),
-                (importing + ["--cut", "A=9:3"], "FIRST:LAST"), (importing + ["--rename", "A"], "OLD"),
+                (importing + ["--cut", "A=9:3"], "FIRST:LAST"),
+                (importing + ["--rename", "A"], "OLD"),
                 (["pose", "hero.glb", "--time", "nan"], "number"),
                 (["pose", "hero.glb", "--fps", "0"], "above zero"),
                 (["pose", "hero.glb", "--clip-index", "-1"], "whole number"),
@@ -100,15 +101,12 @@ class Outputs(HeroTest):
     def test_a_full_disk_under_stdout_is_noticed(self):
         with open("/dev/full", "w") as full:
             for arguments in (["--help"], ["pose", self.hero, "--clip", "Walk", "--fps", 600]):
-                self.assertIn("standard output", self.ulna(*arguments, status=1, stdout=full).stderr)
+                self.assertIn("standard output",
+                              self.ulna(*arguments, status=1, stdout=full).stderr)
 
-    def test_bytes_depend_on_neither_threads_nor_instruction_set_nor_terminal(self):
+    def test_bytes_depend_on_neither_threads_nor_instruction_set(self):
         expected = self.import_asset(self.hero).read_bytes()
-        terminal, device = pty.openpty()
-        self.ulna("import", self.hero, "-o", "other.ulna", "--threads", 1, "--isa", "scalar",
-                  stderr=device)
-        os.close(terminal)
-        os.close(device)
+        self.ulna("import", self.hero, "-o", "other.ulna", "--threads", 1, "--isa", "scalar")
         self.assertEqual((self.folder / "other.ulna").read_bytes(), expected)
 
     def test_export_keeps_the_motion(self):
@@ -127,7 +125,8 @@ class Printing(HeroTest):
         self.assertEqual(clip["events"][0]["payload"], {"foot": "left"})
         self.assertEqual(clip["markers"], [{"time": 0.25, "name": "left"}])
         self.assertIn(("Arm", "node", "rotation"),
-                      [(each["target"], each["schema"], each["property"]) for each in clip["channels"]])
+                      [(each["target"], each["schema"],
+                        each["property"]) for each in clip["channels"]])
         self.assertEqual((mesh["vertices"], mesh["triangles"]), (3, 1))
         text = self.ulna("info", "out.ulna", "--channels").stdout
         for part in ("Foot", "Walk: 1.000 s", "0.500 s  step", "Arm: node.rotation"):

@@ -31,7 +31,8 @@ class Converting(CommandTest):
                             (["--up", "+x"], [-y, x, z]), (["--forward", "x"], [-z, y, x]),
                             (["--up", "z", "--forward", "y"], [-x, z, y])]:
             asset = self.import_asset(hero, "--lossless", *flags)
-            self.assert_near(positions(self.pose(asset, "--clip", "Walk", "--time", 1))["Hand"], want)
+            self.assert_near(positions(self.pose(asset, "--clip", "Walk", "--time", 1))["Hand"],
+                             want)
 
     def test_morphs_cameras_lights_and_shared_keys(self):
         gltf = Gltf()
@@ -49,7 +50,8 @@ class Converting(CommandTest):
             channel["sampler"] = sampler
         asset = self.import_asset(gltf.save(self.folder / "scene.glb"), "--scale", 10, "--lossless")
         for choice, numbers, vertex in (([], [5, 1, 30], [10, 10, 0]),
-                                        (["--clip", "Grow", "--time", 1], [20, 2, 20], [40, 40, 20])):
+                                        (["--clip", "Grow", "--time", 1], [20, 2, 20],
+                                         [40, 40, 20])):
             pose = self.pose(asset, *choice, "--mesh")
             found = {key[2]: values[0] for key, values in properties(pose).items()}
             self.assertEqual([found["znear"], found["yfov"], found["range"]], numbers)
@@ -85,7 +87,8 @@ class Stripping(CommandTest):
         for pattern, kept in (("Foot", {"rig:Leg", "rig:Foot"}), ("rig:L*", {"rig:Leg"}),
                               ("Socket[1]", {"Socket[1]"})):
             self.assertEqual(set(positions(self.stripped("--keep", pattern))) - least, kept)
-        self.assertIn('"Foot"', self.refusal("import", self.hero, "-o", "x", "--strip", "--keep", "Fot"))
+        self.assertIn('"Foot"',
+                      self.refusal("import", self.hero, "-o", "x", "--strip", "--keep", "Fot"))
 
     def test_a_model_without_meshes_keeps_its_skeleton(self):
         self.import_asset(build_rig("Walk").save(self.hero), "--strip", "--keep", "Head")

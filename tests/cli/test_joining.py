@@ -35,6 +35,40 @@ OTHER_LOOK = {
 }
 
 
+def mixamo_fbx(prefix, centimetres, z_up, speed):
+    """The rig as ASCII FBX in a unit of so many centimetres, gliding forward for a second."""
+    ids = {None: 0, **{name: 10 + index for index, (name, _, _) in enumerate(JOINTS)}}
+    models = links = ""
+    for name, parent, (x, y, z) in JOINTS:
+        offset = ",".join(str(100 / centimetres * n) for n in ((x, -z, y) if z_up else (x, y, z)))
+        models += (f'Model: {ids[name]}, "Model::{prefix}{name}", "LimbNode" {{\nProperties70: {{\n'
+                   f'P: "Lcl Translation", "Lcl Translation", "", "A",{offset}\n}}\n}}\n')
+        links += f'C: "OO",{ids[name]},{ids[parent]}\n'
+    sign, second = -1 if z_up else 1, 46186158000
+    return f"""; FBX 7.4.0 project file
+FBXHeaderExtension: {{\nFBXVersion: 7400\n}}
+GlobalSettings: {{\nProperties70: {{
+P: "UpAxis", "int", "Integer", "",{1 + z_up}
+P: "FrontAxis", "int", "Integer", "",{2 - z_up}
+P: "FrontAxisSign", "int", "Integer", "",{sign}
+P: "UnitScaleFactor", "double", "Number", "",{centimetres}\n}}\n}}
+Objects: {{\n{models}
+AnimationStack: 1, "AnimStack::mixamo.com", "" {{\nProperties70: {{
+P: "LocalStop", "KTime", "Time", "",{second}\n}}\n}}
+AnimationLayer: 2, "AnimLayer::Layer0", "" {{\n}}
+AnimationCurveNode: 3, "AnimCurveNode::T", "" {{\n}}
+AnimationCurve: 4, "AnimCurve::", "" {{
+KeyTime: *2 {{\na: 0,{second}\n}}
+KeyValueFloat: *2 {{\na: 0,{sign * speed * 100 / centimetres}\n}}
+KeyAttrFlags: *1 {{\na: 4\n}}
+KeyAttrDataFloat: *4 {{\na: 0,0,0,0\n}}
+KeyAttrRefCount: *1 {{\na: 2\n}}\n}}\n}}
+Connections: {{\n{links}C: "OO",2,1\nC: "OO",3,2
+C: "OP",3,10, "Lcl Translation"
+C: "OP",4,3, "d|{"Y" if z_up else "Z"}"\n}}
+"""
+
+
 class Joining(CommandTest):
     def join(self, model, clips, *flags):
         return self.import_asset(model.save(self.folder / "hero.glb"),
@@ -60,6 +94,40 @@ class Joining(CommandTest):
             self.assertEqual(positions(pose), {"Hips": [0, 1, 1]})
             (warning,) = self.report["warnings"]
             self.assertRegex(warning, 'walk.glb.*"Tail"')
+
+    def test_separators_may_differ_but_exact_names_come_first(self):
+        model, clips = Gltf(), Gltf()
+        for name in ("hand.L", "hand_L", "foot.L"):
+            model.node(name)
+        clips.animation("Walk", [clips.channel(clips.node(name), "translation", [0], [[x, 0, 0]])
+                                 for name, x in (("hand_L", 1), ("rig:foot L", 2))])
+        self.assertEqual(positions(self.pose(self.join(model, clips), "--clip", "Walk")),
+                         {"hand.L": [0, 0, 0], "hand_L": [1, 0, 0], "foot.L": [2, 0, 0]})
+
+    def test_the_mixamo_way(self):
+        (self.folder / "hero.fbx").write_text(mixamo_fbx("mixamorig:", 1, False, 0))
+        (self.folder / "walk.fbx").write_text(mixamo_fbx("mixamorig1:", 2.54, False, 1))
+        (self.folder / "run.fbx").write_text(mixamo_fbx("", 100, True, 3))
+        build_rig(mesh=True, **SAME_LOOK["under a scaled and turned armature"]).save(
+            self.folder / "hero.glb")
+        for model in ("hero.fbx", "hero.glb"):
+            asset = self.import_asset(model, "walk.fbx", "run.fbx")
+            self.assertEqual(self.report["warnings"], [])
+            for clip, speed in (("walk", 1), ("run", 3)):
+                pose = self.pose(asset, "--clip", clip, "--time", 0.5)
+                places = {name.split(":")[-1]: place for name, place in positions(pose).items()}
+                for name, (place, _) in walk_pose(0).items():
+                    self.assert_near(places[name], added(place, [0, 0, speed / 2]), 1e-3)
+
+    def test_nodes_without_names_pair_only_in_the_same_hierarchy(self):
+        model, clips = build_rig(), build_rig("Walk")
+        for node in model.json["nodes"] + clips.json["nodes"]:
+            del node["name"]
+        pose = self.pose(self.join(model, clips), "--clip", "Walk", "--time", 1)
+        self.assert_near(pose["joints"][4]["matrix"][3::4], walk_pose(1)["Hand"][0])
+        model.node(None, 0)
+        model.save(self.folder / "hero.glb")
+        self.assertIn("no name", self.refusal("import", "hero.glb", "walk.glb", "-o", "out.ulna"))
 
     def test_no_match_and_no_clip_are_errors(self):
         build_rig(mesh=True).save(self.folder / "hero.glb")
@@ -122,7 +190,8 @@ class Joining(CommandTest):
 
     def test_cubic_keys_keep_their_curve(self):
         model, clips = Gltf(), Gltf()
-        model.node("Hips", model.node(**ARMATURE, translation=[1, 0, 0]), translation=[-100, 0, -100])
+        model.node("Hips", model.node(**ARMATURE, translation=[1, 0, 0]),
+                   translation=[-100, 0, -100])
         hips = clips.node("Hips", translation=[0, 1, 0])
         keys = [[0, 0, 0], [0, 1, 0], [0, 4, 0], [0, -4, 0], [0, 1, 0], [0, 0, 0]]
         clips.animation("Hop", [clips.channel(hips, "translation", [0, 1], keys, "CUBICSPLINE")])
@@ -155,7 +224,8 @@ class Joining(CommandTest):
         files = [build_rig(take).save(self.folder / f"{name}.glb") for name, take in takes.items()]
         self.import_asset(*files, files[1])
         self.assertEqual([clip["name"] for clip in self.report["clips"]],
-                         ["hero", "walk", "run.v2", "hop", "Tumble", "trip", "\u8e74\u308a", "walk_8"])
+                         ["hero", "walk", "run.v2", "hop", "Tumble", "trip", "\u8e74\u308a",
+                          "walk_2"])
         self.assertEqual(self.info(files[1])["clips"][0]["name"], "Take 001")
 
     def test_settings_act_on_every_file(self):

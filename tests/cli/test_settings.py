@@ -67,7 +67,8 @@ class Settings(CommandTest):
         for text, cure in [
                 ('{"eror": "1mm"}', '"eror"; did you mean "error"'), ('{"error": 0.1}', "its unit"),
                 ('{"strip": "yes"}', "true or false"), ('{"keep": "Head"}', "a list"),
-                ('{"keep": [1]}', "entry 1"), ('{"clips": [{"name": "A", "frame": 1}]}', '"frames"'),
+                ('{"keep": [1]}', "entry 1"),
+                ('{"clips": [{"name": "A", "frame": 1}]}', '"frames"'),
                 ('{"clips": [{"from": "Walk"}]}', '"name"'), ('{"clip_files": [{}]}', '"path"'),
                 ('{"clips": [{"name": "A", "frames": [3]}]}', "[10, 42]"), ("[]", "an object"),
                 ('{"clips": [{"name": "A", "events": [{"tmie": 1}]}]}', '"time"'),
@@ -130,12 +131,14 @@ class Depfiles(CommandTest):
     @unittest.skipUnless(shutil.which("ninja"), "needs ninja")
     def test_ninja(self):
         (self.folder / "build.ninja").write_text(
-            f"rule ulna\n  command = {self.command}\n  depfile = hero.d\nbuild my$ hero.ulna: ulna\n")
+            f"rule ulna\n  command = {self.command}\n  depfile = hero.d\n"
+            "build my$ hero.ulna: ulna\n")
         self.check_rebuilds("ninja")
 
     @unittest.skipUnless(shutil.which("make"), "needs make")
     def test_make(self):
-        (self.folder / "Makefile").write_text(f"my\\ hero.ulna:\n\t{self.command}\n-include hero.d\n")
+        (self.folder / "Makefile").write_text(
+            f"my\\ hero.ulna:\n\t{self.command}\n-include hero.d\n")
         self.check_rebuilds("make")
 
     def test_a_path_that_would_become_a_command_is_refused(self):

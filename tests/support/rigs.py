@@ -34,7 +34,8 @@ def added(a, b, factor=1):
 def walk_locals(time):
     """Each joint's translation and rotation, `time` seconds into a walk that lasts one."""
     return {name: (added(offset, TRAVEL, time * (parent is None)),
-                   rotation(SWINGS[name][0], SWINGS[name][1] * time) if name in SWINGS else IDENTITY)
+                   rotation(SWINGS[name][0],
+                            SWINGS[name][1] * time) if name in SWINGS else IDENTITY)
             for name, parent, offset in JOINTS}
 
 

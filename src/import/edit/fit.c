@@ -45,6 +45,21 @@ static bool name_nodes(const ulna_model *model, ulna_match_side *side, ulna_aren
     return true;
 }
 
+/* Nodes without names pair by their place, but only if the two hierarchies are the same. */
+static void pair_unnamed(const ulna_fit *fit) {
+    const ulna_model *a = fit->from.model;
+    const ulna_model *b = fit->to.model;
+    bool same = a->node_count == b->node_count;
+    for (uint32_t i = 0; same && i < a->node_count; i++) {
+        same = a->nodes[i].parent == b->nodes[i].parent &&
+               (fit->from.partners[i] == i ||
+                (ulna_is_unnamed(a->nodes[i].name) && ulna_is_unnamed(b->nodes[i].name)));
+    }
+    for (uint32_t i = 0; same && i < a->node_count; i++) {
+        fit->from.partners[i] = fit->to.partners[i] = i;
+    }
+}
+
 static bool survey_rig(ulna_fit_rig *rig, ulna_arena *arena, ulna_error *error) {
     const ulna_model *model = rig->model;
     rig->anchors = ULNA_NEW(arena, model->node_count, uint32_t, error);
@@ -314,7 +329,7 @@ bool ulna_fit_create(ulna_fit *fit, const ulna_model *source, const ulna_model *
     ulna_match_side from;
     ulna_match_side to;
     if (!name_nodes(source, &from, arena, error) || !name_nodes(model, &to, arena, error) ||
-        !ulna_match_stems(&from, &to, arena, error)) {
+        !ulna_match_loosely(&from, &to, arena, error)) {
         return false;
     }
     const uint32_t count = source->node_count;
@@ -322,6 +337,7 @@ bool ulna_fit_create(ulna_fit *fit, const ulna_model *source, const ulna_model *
                       .to = {.model = model, .partners = to.partners},
                       .world = ULNA_TRANSFORM_IDENTITY,
                       .frames = ULNA_NEW(arena, count, ulna_frame, error)};
+    pair_unnamed(fit);
     fitter work = {.fit = fit,
                    .count = count,
                    .bones = ULNA_NEW(arena, count, uint32_t, error),

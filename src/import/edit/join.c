@@ -155,7 +155,13 @@ static void adopt_moments(ulna_editor *editor) {
 
 static ulna_result fail_without_match(const joiner *join, const ulna_clip_desc *clip) {
     const char *moved = ulna_model_target_name(join->source, &clip->targets[0]);
-    ulna_suggestion suggestion = {.typed = moved ? moved : ""};
+    if (ulna_is_unnamed(moved)) {
+        return ULNA_FAIL(join->error, ULNA_ERROR_BIND_NO_MATCH,
+                         "clip \"%.80s\" matches no joint of the model: what it moves has no "
+                         "name; export both with names",
+                         clip->name ? clip->name : "");
+    }
+    ulna_suggestion suggestion = {.typed = moved};
     for (uint32_t i = 0; i < join->model->node_count; i++) {
         ulna_suggest(&suggestion, join->model->nodes[i].name ? join->model->nodes[i].name : "");
     }

@@ -53,14 +53,39 @@ static void take_off_prefixes(const ulna_match_side *side) {
     }
 }
 
-bool ulna_match_stems(const ulna_match_side *a, const ulna_match_side *b, ulna_arena *scratch,
-                      ulna_error *error) {
-    if (!ulna_match_exactly(a, b, scratch, error)) {
+static bool take_out_separators(const ulna_match_side *side, ulna_arena *scratch,
+                                ulna_error *error) {
+    for (uint32_t i = 0; i < side->count; i++) {
+        const char *name = open_name(side, i);
+        char *out = ULNA_NEW(scratch, strlen(name) + 1, char, error);
+        if (!out) {
+            return false;
+        }
+        for (side->names[i] = out; *name; name++) {
+            if (!strchr(" ._", *name)) {
+                *out++ = *name;
+            }
+        }
+    }
+    return true;
+}
+
+bool ulna_match_loosely(const ulna_match_side *a, const ulna_match_side *b, ulna_arena *scratch,
+                        ulna_error *error) {
+    ulna_match_side loose[2] = {*a, *b};
+    for (int i = 0; i < 2; i++) {
+        loose[i].names =
+            ulna_arena_copy(scratch, loose[i].names, loose[i].count, sizeof(char *), error);
+    }
+    if (!loose[0].names || !loose[1].names || !ulna_match_exactly(a, b, scratch, error)) {
         return false;
     }
-    take_off_prefixes(a);
-    take_off_prefixes(b);
-    return ulna_match_exactly(a, b, scratch, error);
+    take_off_prefixes(&loose[0]);
+    take_off_prefixes(&loose[1]);
+    return ulna_match_exactly(&loose[0], &loose[1], scratch, error) &&
+           take_out_separators(&loose[0], scratch, error) &&
+           take_out_separators(&loose[1], scratch, error) &&
+           ulna_match_exactly(&loose[0], &loose[1], scratch, error);
 }
 
 bool ulna_name_fits(const char *name, const char *pattern) {

@@ -5,6 +5,10 @@
 #include "import/model/model.h"
 #include "ulna/suggest.h"
 
+static inline bool ulna_is_unnamed(const char *name) {
+    return !name || !*name;
+}
+
 /* One list of names. An entry whose name is NULL or "" never pairs. */
 typedef struct ulna_match_side {
     const char **names;
@@ -23,9 +27,12 @@ bool ulna_match_side_create(ulna_match_side *side, uint32_t count, ulna_arena *a
 bool ulna_match_exactly(const ulna_match_side *a, const ulna_match_side *b, ulna_arena *scratch,
                         ulna_error *error);
 
-/* That, and then the same without rigs' prefixes, which it takes off the names. */
-bool ulna_match_stems(const ulna_match_side *a, const ulna_match_side *b, ulna_arena *scratch,
-                      ulna_error *error);
+/*
+ * That, then the same without rigs' prefixes, and then without spaces, dots and underscores too,
+ * which exporters swap for each other.
+ */
+bool ulna_match_loosely(const ulna_match_side *a, const ulna_match_side *b, ulna_arena *scratch,
+                        ulna_error *error);
 
 /* Whether a name is the pattern itself, or fits it as in a shell. */
 bool ulna_name_fits(const char *name, const char *pattern);

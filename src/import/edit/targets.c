@@ -45,7 +45,7 @@ static bool match_within(const ulna_target_map *map, const ulna_fit *fit, uint32
     }
     for (uint32_t i = 0; i < a.count; i++) {
         if (i < b.count && a.partners[i] == ULNA_NONE && b.partners[i] == ULNA_NONE &&
-            (!a.names[i] || !*a.names[i] || !b.names[i] || !*b.names[i])) {
+            (ulna_is_unnamed(a.names[i]) || ulna_is_unnamed(b.names[i]))) {
             a.partners[i] = b.partners[i] = i;
         }
         if (a.partners[i] != ULNA_NONE) {
@@ -67,7 +67,7 @@ static bool match_morphs(ulna_target_map *map, const ulna_fit *fit, ulna_arena *
             ok = match_within(map, fit, node, arena, error);
         }
     }
-    return ok && ulna_match_stems(&map->from.side, &map->to.side, arena, error);
+    return ok && ulna_match_loosely(&map->from.side, &map->to.side, arena, error);
 }
 
 static bool name_objects(ulna_match_side *side, const ulna_model *model, uint64_t schema,
@@ -99,11 +99,17 @@ static bool adopt_value(ulna_model *model, ulna_model_value value, ulna_error *e
 static bool adopt_values(uint32_t *partners, const ulna_model *source, ulna_model *model,
                          ulna_error *error) {
     const ulna_model_value *own = model->values;
-    model->values = ULNA_NEW(model->arena, (size_t)model->value_count + source->value_count,
-                             ulna_model_value, error);
-    bool ok = model->values != NULL;
-    for (uint32_t i = 0; ok && i < model->value_count; i++) {
-        model->values[i] = own[i];
+    size_t count = model->value_count;
+    for (uint32_t i = 0; i < source->value_count; i++) {
+        count += partners[i] == ULNA_NONE;
+    }
+    bool ok = true;
+    if (count > model->value_count) {
+        model->values = ULNA_NEW(model->arena, count, ulna_model_value, error);
+        ok = model->values != NULL;
+        for (uint32_t i = 0; ok && i < model->value_count; i++) {
+            model->values[i] = own[i];
+        }
     }
     for (uint32_t i = 0; ok && i < source->value_count; i++) {
         const ulna_model_value *value = &source->values[i];
@@ -125,7 +131,7 @@ bool ulna_target_map_create(ulna_target_map *map, const ulna_fit *fit, ulna_mode
         ulna_match_side to;
         if (!name_objects(&from, fit->from.model, schema, arena, error) ||
             !name_objects(&to, model, schema, arena, error) ||
-            !ulna_match_stems(&from, &to, arena, error)) {
+            !ulna_match_loosely(&from, &to, arena, error)) {
             return false;
         }
         map->partners[schema] = from.partners;

@@ -1,4 +1,3 @@
-#include "import/edit/match.h"
 #include "import/model/text.h"
 #include "import/settings/clips.h"
 
@@ -52,48 +51,25 @@ static const char *file_title(const char *path, ulna_arena *arena, ulna_error *e
     return title ? ulna_text_make_valid(arena, title, error) : NULL;
 }
 
-/* For each clip, ULNA_NONE unless `earlier` has its name. NULL without memory. */
-static const uint32_t *find_clashes(const ulna_model *model, const ulna_model *earlier,
-                                    ulna_error *error) {
-    const ulna_model *models[2] = {model, earlier};
-    ulna_match_side sides[2];
-    for (int i = 0; i < 2; i++) {
-        if (!ulna_match_side_create(&sides[i], models[i]->clip_count, model->arena, error)) {
-            return NULL;
-        }
-        for (uint32_t clip = 0; clip < sides[i].count; clip++) {
-            sides[i].names[clip] = models[i]->clips[clip].desc.name;
-        }
-    }
-    return ulna_match_exactly(&sides[0], &sides[1], model->arena, error) ? sides[0].partners : NULL;
-}
-
 /* A name that is taken gives way to the file's, and if that is taken too, it gets a number. */
-static ulna_result resolve_clashes(ulna_model *model, const char *title, const ulna_model *earlier,
-                                   bool with_number, ulna_error *error) {
-    const uint32_t *clashes = find_clashes(model, earlier, error);
-    ulna_result result = clashes ? ULNA_OK : ulna_failure(error);
-    for (uint32_t i = 0; clashes && i < model->clip_count && !result; i++) {
-        const char *taken = model->clips[i].desc.name;
-        if (clashes[i] == ULNA_NONE || (!with_number && strcmp(taken, title) == 0)) {
-            continue;
-        }
-        const char *name = with_number ? ulna_arena_format(model->arena, error, "%s_%u", taken,
-                                                           earlier->clip_count + i + 1)
-                           : model->clip_count > 1
-                               ? ulna_arena_format(model->arena, error, "%s_%s", title, taken)
-                               : title;
-        model->clips[i].desc.name = name;
-        result = name ? ulna_model_warn(model, error,
-                                        "there is a clip \"%s\" already, so this one is \"%s\"",
-                                        taken, name)
-                      : ulna_failure(error);
+static const char *free_name(ulna_model *model, const char *title, const char *wanted,
+                             const json_t *taken, ulna_error *error) {
+    const char *stem = model->clip_count > 1
+                           ? ulna_arena_format(model->arena, error, "%s_%s", title, wanted)
+                           : title;
+    const char *name = stem;
+    for (uint32_t number = 2; name && json_object_get(taken, name); number++) {
+        name = ulna_arena_format(model->arena, error, "%s_%u", stem, number);
     }
-    return result;
+    const bool warned =
+        name &&
+        !ulna_model_warn(model, error, "there is a clip \"%s\" already, so this one is \"%s\"",
+                         wanted, name);
+    return warned ? name : NULL;
 }
 
-ulna_result ulna_name_clips(ulna_model *model, const char *path, bool stock_names,
-                            const ulna_model *earlier, ulna_error *error) {
+ulna_result ulna_name_clips(ulna_model *model, const char *path, bool stock_names, json_t *taken,
+                            ulna_error *error) {
     const char *title = file_title(path, model->arena, error);
     if (!title) {
         return ulna_failure(error);
@@ -104,11 +80,17 @@ ulna_result ulna_name_clips(ulna_model *model, const char *path, bool stock_name
         if (!*name || !**name || (stock_names && is_stock_name(*name))) {
             *name = named++ ? ulna_arena_format(model->arena, error, "%s_%u", title, named) : title;
         }
+        if (*name && json_object_get(taken, *name)) {
+            *name = free_name(model, title, *name, taken, error);
+        }
         if (!*name) {
             return ulna_failure(error);
         }
     }
-    const ulna_result result =
-        earlier ? resolve_clashes(model, title, earlier, false, error) : ULNA_OK;
-    return result || !earlier ? result : resolve_clashes(model, title, earlier, true, error);
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        if (json_object_set_new_nocheck(taken, model->clips[i].desc.name, json_true()) != 0) {
+            return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory");
+        }
+    }
+    return ULNA_OK;
 }

@@ -5,12 +5,14 @@
 #include "import/model/model.h"
 #include "ulna/settings.h"
 
+#include <jansson.h>
+
 /*
  * Names clips after the file at `path`: those without a name, with `stock_names` also those that an
- * exporter named ("Take 001"), and those whose name `earlier` has. That may be NULL.
+ * exporter named ("Take 001"), and those whose name is a key of `taken`. Then adds them to that.
  */
-ulna_result ulna_name_clips(ulna_model *model, const char *path, bool stock_names,
-                            const ulna_model *earlier, ulna_error *error);
+ulna_result ulna_name_clips(ulna_model *model, const char *path, bool stock_names, json_t *taken,
+                            ulna_error *error);
 
 /* Cuts, renames, adds events and markers, and then picks. */
 ulna_result ulna_arrange_clips(ulna_model *model, const ulna_settings *settings, ulna_error *error);

@@ -3,16 +3,7 @@
 #include "import/edit/match.h"
 #include "import/settings/keys.h"
 
-#include <math.h>
 #include <string.h>
-
-static json_t *text_or_number(const char *text, bool wants_number) {
-    const char *end = strchr(text, '\0');
-    double number;
-    return wants_number && ulna_parse_number(text, end, &number) == end && isfinite(number)
-               ? json_real(number)
-               : json_string_nocheck(text);
-}
 
 /* What the flags give a key, as a file would hold it, or NULL. */
 static json_t *gather(const ulna_key *key, const ulna_flag *flags, uint32_t count) {
@@ -21,9 +12,9 @@ static json_t *gather(const ulna_key *key, const ulna_flag *flags, uint32_t coun
         if (strcmp(flag->name, key->flag) != 0) {
             continue;
         }
-        json_t *value = flag->value ? text_or_number(flag->value, key->form == ULNA_FLAG_NUMBER)
+        json_t *value = flag->value ? json_string_nocheck(flag->value)
                                     : json_boolean(strncmp(flag->name, "no-", 3) != 0);
-        if (key->form == ULNA_FLAG_LIST) {
+        if (key->is_list) {
             gathered = gathered ? gathered : json_array();
             json_array_append_new(gathered, value);
         } else {

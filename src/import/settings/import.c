@@ -42,21 +42,55 @@ static ulna_result settle_tolerance(const ulna_model *model, ulna_tolerance *tol
     return result;
 }
 
-static ulna_result join_clip_files(const ulna_settings *settings, ulna_model *model,
-                                   ulna_error *error) {
-    ulna_tolerance tolerance = settings->build.tolerance;
-    ulna_result result =
-        settings->clip_file_count ? settle_tolerance(model, &tolerance, error) : ULNA_OK;
-    for (uint32_t i = 0; i < settings->clip_file_count && !result; i++) {
-        const ulna_clip_file *file = &settings->clip_files[i];
-        ulna_model *source = NULL;
-        result = read_converted(settings, file->path,
-                                file->has_own_space ? &file->space : &settings->space, tolerance,
-                                &source, error);
-        result = result ? result : ulna_name_clips(source, file->path, true, model, error);
-        result = result ? result : ulna_model_join(model, source, file->path, error);
-        ulna_model_destroy(source);
+/* A join copies the model's list of clips, so thousands of files gather theirs apart from it. */
+typedef struct gathered_clips {
+    ulna_model_clip *clips;
+    uint32_t count;
+    json_t *names;
+} gathered_clips;
+
+static ulna_result gather_clips(ulna_model *model, gathered_clips *all, ulna_error *error) {
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        all->clips =
+            ulna_arena_grow(model->arena, all->clips, all->count, sizeof *all->clips, error);
+        if (!all->clips) {
+            return ulna_failure(error);
+        }
+        all->clips[all->count++] = model->clips[i];
     }
+    model->clip_count = 0;
+    return ULNA_OK;
+}
+
+static ulna_result join_file(const ulna_settings *settings, const ulna_clip_file *file,
+                             ulna_tolerance tolerance, ulna_model *model, gathered_clips *all,
+                             ulna_error *error) {
+    const ulna_file_space *space = file->has_own_space ? &file->space : &settings->space;
+    ulna_model *source = NULL;
+    ulna_result result = read_converted(settings, file->path, space, tolerance, &source, error);
+    result = result ? result : ulna_name_clips(source, file->path, true, all->names, error);
+    result = result ? result : ulna_model_join(model, source, file->path, error);
+    ulna_model_destroy(source);
+    return result ? result : gather_clips(model, all, error);
+}
+
+static ulna_result name_and_join(const ulna_settings *settings, ulna_model *model,
+                                 ulna_error *error) {
+    /* Among clips from several files, a take's stock name tells nothing apart. */
+    const bool among_others = settings->clip_file_count > 0 || settings->build.without_meshes;
+    gathered_clips all = {.names = json_object()};
+    ulna_tolerance tolerance = settings->build.tolerance;
+    ulna_result result = ulna_name_clips(model, settings->model, among_others, all.names, error);
+    result = result ? result : gather_clips(model, &all, error);
+    if (!result && settings->clip_file_count) {
+        result = settle_tolerance(model, &tolerance, error);
+    }
+    for (uint32_t i = 0; i < settings->clip_file_count && !result; i++) {
+        result = join_file(settings, &settings->clip_files[i], tolerance, model, &all, error);
+    }
+    model->clips = all.clips;
+    model->clip_count = all.count;
+    json_decref(all.names);
     return result;
 }
 
@@ -86,15 +120,11 @@ static ulna_result edit_and_build(const ulna_settings *settings, ulna_import *im
 ulna_result ulna_import_run(const ulna_settings *settings, ulna_import *import, ulna_error *error) {
     *import = (ulna_import){0};
     ulna_error cause = {0};
-    /* Among clips from several files, a take's stock name tells nothing apart. */
-    const bool among_others = settings->clip_file_count > 0 || settings->build.without_meshes;
     ulna_result result = ulna_settings_check(settings, &cause);
     result = result ? result
                     : read_converted(settings, settings->model, &settings->space,
                                      settings->build.tolerance, &import->model, &cause);
-    result = result ? result
-                    : ulna_name_clips(import->model, settings->model, among_others, NULL, &cause);
-    result = result ? result : join_clip_files(settings, import->model, &cause);
+    result = result ? result : name_and_join(settings, import->model, &cause);
     result = result ? result : edit_and_build(settings, import, &cause);
     if (result) {
         ulna_import_release(import);

@@ -65,8 +65,16 @@ static ulna_result read_shell(const ulna_key_context *context, json_t *value, vo
     return metres >= 0 ? ULNA_OK : refuse(context, "a length with its unit, such as 3cm", value);
 }
 
+/* A number, bare or as text, or else 0. */
+static double parse_amount(json_t *value) {
+    const char *text = json_string_value(value);
+    const char *end = text ? strchr(text, '\0') : NULL;
+    double number;
+    return text && ulna_parse_number(text, end, &number) == end ? number : json_number_value(value);
+}
+
 static ulna_result read_rate(const ulna_key_context *context, json_t *value, void *field) {
-    const double number = json_number_value(value);
+    const double number = parse_amount(value);
     *(double *)field = number;
     return number >= 1e-9 && number <= 1e9 ? ULNA_OK
                                            : refuse(context, "a number from 1e-9 to 1e9", value);
@@ -80,7 +88,7 @@ static ulna_result read_scale(const ulna_key_context *context, json_t *value, vo
 }
 
 static ulna_result read_threads(const ulna_key_context *context, json_t *value, void *field) {
-    const double number = json_number_value(value);
+    const double number = parse_amount(value);
     if (number < 1 || number > MAX_THREADS || number != floor(number)) {
         return refuse(context, "a whole number from 1 to 1024", value);
     }
@@ -154,7 +162,7 @@ static ulna_result read_paths(const ulna_key_context *context, json_t *value, vo
     .name = (name_), .read = (reader), .offset = offsetof(type, field)
 
 #define SPACE_KEYS(type)                                                                           \
-    {KEY("scale", read_scale, type, space.conversion.scale), "scale", ULNA_FLAG_NUMBER},           \
+    {KEY("scale", read_scale, type, space.conversion.scale), .flag = "scale"},                     \
         {KEY("up", read_axis, type, space.conversion.up), .flag = "up"},                           \
         {KEY("forward", read_axis, type, space.conversion.forward), .flag = "forward"}, {          \
         KEY("unit_scale", read_opposite, type, space.ignore_unit_scale), .flag = "no-unit-scale"   \
@@ -164,7 +172,6 @@ static ulna_result read_clip_file(const ulna_key_context *context, json_t *value
     static const ulna_key keys[] = {
         {KEY("path", read_path, ulna_clip_file, path)}, SPACE_KEYS(ulna_clip_file), {0}};
     ulna_clip_file *file = field;
-    file->from_file = true;
     if (!json_is_object(value)) {
         return read_path(context, value, &file->path);
     }
@@ -261,13 +268,13 @@ const ulna_key ulna_settings_keys[] = {
     {KEY("lossless", read_switch, ulna_settings, build.lossless), .flag = "lossless"},
     {KEY("clips_only", read_switch, ulna_settings, build.without_meshes), .flag = "clips-only"},
     {KEY("meshes_only", read_switch, ulna_settings, build.without_clips), .flag = "meshes-only"},
-    {KEY("threads", read_threads, ulna_settings, build.threads), "threads", ULNA_FLAG_NUMBER},
+    {KEY("threads", read_threads, ulna_settings, build.threads), .flag = "threads"},
     {KEY("strip", read_switch, ulna_settings, strip), .flag = "strip"},
-    {KEY("keep", read_names, ulna_settings, keep), "keep", ULNA_FLAG_LIST},
-    {KEY("pick", read_names, ulna_settings, pick), "clip", ULNA_FLAG_LIST},
-    {KEY("allow_folders", read_paths, ulna_settings, allowed_folders), "allow-folder",
-     ULNA_FLAG_LIST},
-    {KEY("frame_rate", read_rate, ulna_settings, frame_rate), "frame-rate", ULNA_FLAG_NUMBER},
+    {KEY("keep", read_names, ulna_settings, keep), .flag = "keep", .is_list = true},
+    {KEY("pick", read_names, ulna_settings, pick), .flag = "clip", .is_list = true},
+    {KEY("allow_folders", read_paths, ulna_settings, allowed_folders), .flag = "allow-folder",
+     .is_list = true},
+    {KEY("frame_rate", read_rate, ulna_settings, frame_rate), .flag = "frame-rate"},
     SPACE_KEYS(ulna_settings),
     {.name = "clip_files", .read = read_clip_files},
     {.name = "clips", .read = read_clips},

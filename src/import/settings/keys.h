@@ -16,15 +16,13 @@ typedef struct ulna_key_context {
 /* Checks a value and stores it. The caller puts the key before a message. */
 typedef ulna_result ulna_key_reader(const ulna_key_context *context, json_t *value, void *field);
 
-typedef enum ulna_flag_form { ULNA_FLAG_TEXT, ULNA_FLAG_NUMBER, ULNA_FLAG_LIST } ulna_flag_form;
-
 /* A table of these ends with an empty one. */
 typedef struct ulna_key {
     const char *name;
     ulna_key_reader *read;
     size_t offset; /* Of the field that `read` is given. */
     const char *flag;
-    ulna_flag_form form;
+    bool is_list; /* The flag may be repeated. */
 } ulna_key;
 
 extern const ulna_key ulna_settings_keys[];

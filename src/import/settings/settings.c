@@ -78,23 +78,28 @@ ulna_result ulna_settings_load(ulna_settings *settings, const char *path, ulna_e
     return result;
 }
 
-ulna_result ulna_settings_add_clip_file(ulna_settings *settings, const char *path,
-                                        ulna_error *error) {
-    const uint32_t count = settings->clip_file_count;
-    for (uint32_t i = 0; i < count && settings->clip_files[i].from_file; i++) {
-        if (ulna_check_not_input(path, &settings->clip_files[i].path, 1, NULL)) {
-            return ULNA_OK;
-        }
-    }
-    ulna_clip_file *files = ULNA_NEW(settings->arena, count + 1, ulna_clip_file, error);
-    const char *copy = ulna_arena_format(settings->arena, error, "%s", path);
-    if (!files || !copy) {
+ulna_result ulna_settings_add_clip_files(ulna_settings *settings, const char *const *paths,
+                                         uint32_t path_count, ulna_error *error) {
+    const uint32_t listed = settings->clip_file_count;
+    ulna_clip_file *files =
+        ULNA_NEW(settings->arena, (size_t)listed + path_count, ulna_clip_file, error);
+    const char **known = ULNA_NEW(settings->arena, listed, const char *, error);
+    if (!files || !known) {
         return ulna_failure(error);
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < listed; i++) {
         files[i] = settings->clip_files[i];
+        known[i] = files[i].path;
     }
-    files[settings->clip_file_count++].path = copy;
     settings->clip_files = files;
+    for (uint32_t i = 0; i < path_count; i++) {
+        const char *copy = ulna_arena_format(settings->arena, error, "%s", paths[i]);
+        if (!copy) {
+            return ulna_failure(error);
+        }
+        if (ulna_check_not_input(copy, known, listed, NULL) == ULNA_OK) {
+            files[settings->clip_file_count++].path = copy;
+        }
+    }
     return ULNA_OK;
 }
