@@ -34,7 +34,7 @@ typedef struct test_key {
 
 /* Starts a file in metres, at 24 frames a second unless `settings` say otherwise. */
 void file_begin(const char *settings);
-void file_add_section(const char *text);
+void file_add_section(const char *section);
 
 /* These return the new object's id. A destination of 0 is the root, and one of -1 is none. */
 int file_add(const char *kind, const char *name, const char *subtype, int destination,
@@ -61,10 +61,10 @@ const ulna_model *read_bytes(const void *data, size_t size, const char *path,
                              const ulna_read_options *options);
 
 /* Also checks that binary files of the same content give the same asset. */
-const ulna_model *read_text(const char *text, uint32_t binary_version);
+const ulna_model *read_text(const char *source, uint32_t binary_version);
 const ulna_model *read_file(void);
 
-void assert_same_model(const void *data, size_t size, const char *text);
+void assert_same_model(const void *data, size_t size, const char *source);
 void assert_refused(const void *data, size_t size, ulna_result code, const char *words);
 
 uint32_t node_named(const ulna_model *model, const char *name);

@@ -80,7 +80,7 @@ const fbx_link *ulna_fbx_link_from(const fbx_link *link, fbx_kind kind);
 fbx_object *ulna_fbx_source(const fbx_object *object, fbx_kind kind);
 
 #define FBX_EACH_SOURCE(link, object, kind)                                                        \
-    for (const fbx_link *link = ulna_fbx_link_from((object)->incoming, kind); link;                \
+    for (const fbx_link *(link) = ulna_fbx_link_from((object)->incoming, kind); (link);            \
          (link) = ulna_fbx_link_from((link)->next_incoming, kind))
 
 /* The object's own property, or else its template's, or NULL. */

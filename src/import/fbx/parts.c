@@ -14,6 +14,8 @@ typedef struct choice {
 typedef struct sorter {
     choice materials, textures;
     fbx_map parts_by_look;
+    uint64_t last_look; /* Neighbours mostly look alike. */
+    ulna_mesh_part *last_part;
     ulna_mesh_part *parts;
     uint32_t part_count;
     uint32_t *polygon_parts;
@@ -48,8 +50,12 @@ static ulna_mesh_part *part_of(fbx_scene *scene, const fbx_mesh *build, sorter *
     const fbx_object *first = sort->materials.count ? sort->materials.objects[0] : NULL;
     const fbx_object *material = pick(&sort->materials, &build->polygons, polygon, first);
     const fbx_object *texture = pick(&sort->textures, &build->polygons, polygon, NULL);
-    void **slot = ulna_fbx_map_slot(&sort->parts_by_look, fbx_look_key(material, texture),
-                                    FBX_NO_TEXT, scene->source);
+    const uint64_t look = fbx_look_key(material, texture);
+    if (sort->last_part && sort->last_look == look) {
+        return sort->last_part;
+    }
+    sort->last_look = look;
+    void **slot = ulna_fbx_map_slot(&sort->parts_by_look, look, FBX_NO_TEXT, scene->source);
     if (!slot || *slot) {
         return slot ? *slot : NULL;
     }
@@ -74,7 +80,7 @@ static bool sort_polygons(fbx_scene *scene, const fbx_mesh *build, sorter *sort)
         if (corners < 3) {
             continue;
         }
-        ulna_mesh_part *part = part_of(scene, build, sort, polygon);
+        ulna_mesh_part *part = sort->last_part = part_of(scene, build, sort, polygon);
         if (!part) {
             return false;
         }

@@ -100,6 +100,7 @@ bool ulna_fbx_read_settings(fbx_scene *scene) {
     const double stated_rate = read_frame_rate(graph);
     const double rate = stated_rate >= 0.01 && stated_rate <= 10000 ? stated_rate : 24;
     scene->frame_time = ulna_frame_time_snap(1 / rate, 2e-4 / rate);
+    scene->frames_per_flick = 1 / (double)scene->frame_time;
     scene->flicks_per_tick = (double)ULNA_SECOND / ticks_per_second(&graph->tree, header);
     return true;
 }

@@ -16,6 +16,7 @@ typedef struct fbx_scene {
     double unit;
     double stated_unit; /* Metres in a unit of the file, whatever the options say. */
     double flicks_per_tick;
+    double frames_per_flick;
     ulna_time frame_time;
 
     struct fbx_clip *clips;
@@ -59,7 +60,7 @@ bool ulna_fbx_spend(fbx_scene *scene, uint64_t amount, const fbx_record *record)
 /* Ticks as flicks. Writers round, so a time within 1/10,000 frame of a frame is moved onto it. */
 static inline ulna_time fbx_time(const fbx_scene *scene, int64_t ticks) {
     const double flicks = fbx_clamp((double)ticks * scene->flicks_per_tick, -1e18, 1e18);
-    const double frames = flicks / (double)scene->frame_time;
+    const double frames = flicks * scene->frames_per_flick;
     const int64_t frame = (int64_t)(frames + copysign(0.5, frames));
     return fabs(frames - (double)frame) < 1e-4 ? frame * scene->frame_time
                                                : (ulna_time)(flicks + copysign(0.5, flicks));
