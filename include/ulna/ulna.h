@@ -4,6 +4,8 @@
 
 #include "ulna/asset.h"
 #include "ulna/binding.h"
+#include "ulna/ik.h"
 #include "ulna/isa.h"
+#include "ulna/retarget.h"
 
 #endif

@@ -1,0 +1,93 @@
+/**
+ * Retargeting: playing one humanoid's poses on another.
+ *
+ * The two may differ in their names, rest poses, joint axes, units, proportions and numbers of
+ * joints. ulna/retarget_import.h does the same to whole clips, ahead of time.
+ */
+#ifndef ULNA_RETARGET_H
+#define ULNA_RETARGET_H
+
+#include "ulna/pose.h"
+
+/** The bones of one side. A finger is three in a row, from the knuckle out. */
+typedef enum ulna_side_bone {
+    ULNA_SHOULDER, /**< The collar bone. */
+    ULNA_UPPER_ARM,
+    ULNA_LOWER_ARM,
+    ULNA_HAND,
+    ULNA_UPPER_LEG,
+    ULNA_LOWER_LEG,
+    ULNA_FOOT,
+    ULNA_TOES,
+    ULNA_THUMB,
+    ULNA_INDEX = ULNA_THUMB + 3,
+    ULNA_MIDDLE = ULNA_INDEX + 3,
+    ULNA_RING = ULNA_MIDDLE + 3,
+    ULNA_LITTLE = ULNA_RING + 3,
+    ULNA_SIDE_BONE_COUNT = ULNA_LITTLE + 3
+} ulna_side_bone;
+
+/**
+ * A bone is one of the first three, or a side plus a ulna_side_bone. The spine and the neck are
+ * whatever joints lie between those three.
+ */
+enum {
+    ULNA_HIPS,
+    ULNA_CHEST, /**< The top of the spine, which carries the arms. */
+    ULNA_HEAD,
+    ULNA_LEFT,
+    ULNA_RIGHT = ULNA_LEFT + ULNA_SIDE_BONE_COUNT,
+    ULNA_BONE_COUNT = ULNA_RIGHT + ULNA_SIDE_BONE_COUNT
+};
+
+/** Such as "hips", "left_upper_arm" or "right_index_2". */
+ULNA_API const char *ulna_bone_name(uint32_t bone);
+
+typedef struct ulna_humanoid {
+    uint32_t joints[ULNA_BONE_COUNT]; /**< For each bone, its joint or ULNA_NONE. */
+} ulna_humanoid;
+
+/** Finds the bones by their names and places. Change any entry that it gets wrong. */
+ULNA_API ulna_humanoid ulna_humanoid_find(const ulna_skeleton *skeleton);
+
+typedef struct ulna_retarget ulna_retarget;
+
+/** Zero selects each default. Only the skeletons are required. */
+typedef struct ulna_retarget_desc {
+    const ulna_skeleton *source, *target;
+    const ulna_humanoid *source_bones, *target_bones; /**< Default: ulna_humanoid_find. */
+    /**
+     * Turns the motion by the right angles that lie between the two rest poses, so that a step
+     * forward stays one. By default, limbs point and travel in model space as the source's do.
+     */
+    bool face_target;
+    bool without_grounding; /**< Only scales the height of the hips, wherever the feet end up. */
+} ulna_retarget_desc;
+
+ULNA_API size_t ulna_retarget_size(const ulna_retarget_desc *desc);
+
+/**
+ * Works out, once, how the two rigs relate. It fails if they share no arm or leg. The result is
+ * immutable, and the skeletons must outlive it.
+ */
+ULNA_API ulna_result ulna_retarget_create(const ulna_retarget_desc *desc, void *memory, size_t size,
+                                          const ulna_retarget **retarget, ulna_error *error);
+
+typedef struct ulna_retarget_info {
+    float scale; /**< Multiplies travel: the target's leg over the source's. */
+    /** The axes nearest to the way that each rig stands and faces at rest. */
+    ulna_vec3 source_up, source_forward, target_up, target_forward;
+    size_t scratch_size; /**< For ulna_retarget_pose. */
+} ulna_retarget_info;
+
+ULNA_API ulna_retarget_info ulna_retarget_describe(const ulna_retarget *retarget);
+
+/**
+ * Writes the whole of `pose`, a pose of the target, from `source`, another pose of the source.
+ * Joints that are no bone of both, and properties, get their rest values. Threads may share
+ * `retarget`, each with its own `scratch`.
+ */
+ULNA_API void ulna_retarget_pose(const ulna_retarget *retarget, const ulna_pose *source,
+                                 void *scratch, ulna_pose *pose);
+
+#endif

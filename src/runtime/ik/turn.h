@@ -1,0 +1,88 @@
+/* Turns between directions. A turn is a quaternion of any length, which saves normalising twice. */
+#ifndef ULNA_IK_TURN_H
+#define ULNA_IK_TURN_H
+
+#include "runtime/base/trig.h"
+#include "runtime/simd/kernel.h"
+
+#define ULNA_VEC3_ZERO ((ulna_vec3){0, 0, 0})
+
+/* NaN gives `low`. */
+static inline float float_clamp(float value, float low, float high) {
+    const float raised = value > low ? value : low;
+    return raised < high ? raised : high;
+}
+
+/* Whether a squared length is finite, and large enough to divide by. */
+static inline bool is_usable(float squared) {
+    return squared > ULNA_TINY && squared <= FLT_MAX;
+}
+
+static inline bool vec3_is_finite(ulna_vec3 v) {
+    return vec3_dot(v, v) <= FLT_MAX;
+}
+
+static inline bool vec3_is_zero(ulna_vec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+static inline ulna_vec3 vec3_add_scaled(ulna_vec3 a, ulna_vec3 b, float factor) {
+    return vec3_add(a, vec3_scale(b, factor));
+}
+
+/* The part of `v` that is square to a unit axis. */
+static inline ulna_vec3 vec3_reject(ulna_vec3 v, ulna_vec3 axis) {
+    return vec3_add_scaled(v, axis, -vec3_dot(v, axis));
+}
+
+/* Some vector square to `v`, and of about its length. */
+static inline ulna_vec3 vec3_any_square(ulna_vec3 v) {
+    return fabsf(v.x) > fabsf(v.z) ? (ulna_vec3){-v.y, v.x, 0} : (ulna_vec3){0, -v.z, v.y};
+}
+
+/*
+ * The shortest turn between two unit vectors; between opposites, half a turn about `spare`, which
+ * is square to them. Their sum stays exact as they near that, where 1 + cosine would not.
+ */
+WIDE_INLINE ulna_quat turn_between_units(ulna_vec3 from, ulna_vec3 to, ulna_vec3 spare) {
+    const ulna_vec3 sum = vec3_add(from, to);
+    const float squared = vec3_dot(sum, sum);
+    if (squared < 1e-10F) {
+        return (ulna_quat){spare.x, spare.y, spare.z, 0};
+    }
+    const ulna_vec3 axis = vec3_cross(from, sum);
+    return (ulna_quat){axis.x, axis.y, axis.z, 0.5F * squared};
+}
+
+/* The same for any two vectors. No turn if either has no direction. */
+WIDE_INLINE ulna_quat turn_between(ulna_vec3 from, ulna_vec3 to) {
+    const float from_squared = vec3_dot(from, from), to_squared = vec3_dot(to, to);
+    if (!is_usable(from_squared) || !is_usable(to_squared)) {
+        return ULNA_QUAT_IDENTITY;
+    }
+    const ulna_vec3 start = vec3_scale(from, 1 / sqrtf(from_squared));
+    return turn_between_units(start, vec3_scale(to, 1 / sqrtf(to_squared)), vec3_any_square(start));
+}
+
+/* A share, 0 to 1, of a unit turn's angle. */
+static inline ulna_quat turn_share(ulna_quat turn, float share) {
+    return share < 1 ? ulna_quat_slerp(ULNA_QUAT_IDENTITY, turn, float_clamp(share, 0, 1)) : turn;
+}
+
+/* Holds a unit turn to an angle, unless that is 0. True if it had to. */
+static inline bool turn_limit(ulna_quat *turn, float limit) {
+    if (!(limit > 0 && limit < (float)ULNA_PI)) {
+        return false;
+    }
+    const float cosine = ulna_cos(0.5F * limit);
+    if (fabsf(turn->w) >= cosine) {
+        return false;
+    }
+    const ulna_vec3 axis =
+        vec3_scale(vec3_normalize_or((ulna_vec3){turn->x, turn->y, turn->z}, ULNA_VEC3_ZERO),
+                   copysignf(ulna_sin(0.5F * limit), turn->w));
+    *turn = (ulna_quat){axis.x, axis.y, axis.z, cosine};
+    return true;
+}
+
+#endif

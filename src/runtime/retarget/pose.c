@@ -1,0 +1,128 @@
+/* From a pose of the source to one of the target. */
+#include "runtime/retarget/retarget.h"
+#include "runtime/retarget/stance.h"
+
+typedef struct work {
+    const ulna_retarget *retarget;
+    ulna_matrix *matrices; /* These two are the source's. */
+    ulna_quat *attitudes;
+    ulna_quat turns[ULNA_MAX_LINKS];
+    ulna_vec3 positions[ULNA_MAX_LINKS];
+} work;
+
+static void follow_source(const work *state, const ulna_pose *source) {
+    const ulna_retarget *retarget = state->retarget;
+    const uint16_t *parents = ulna_skeleton_parents(retarget->source);
+    ulna_pose_to_model(retarget->source, source, state->matrices);
+    for (uint32_t i = 0; i < retarget->followed_count; i++) {
+        const uint32_t joint = retarget->followed[i], parent = parents[joint];
+        state->attitudes[joint] =
+            quat_mul(parent == ULNA_NO_PARENT ? retarget->facing : state->attitudes[parent],
+                     joint_attitude(source, joint));
+    }
+}
+
+static ulna_vec3 source_position(const work *state, uint32_t joint) {
+    return matrix_origin(&state->matrices[joint]);
+}
+
+static ulna_quat find_turn(const work *state, const ulna_link *link) {
+    const ulna_quat turn = quat_mul(state->attitudes[link->sources[0]], link->offsets[0]);
+    if (link->mix > 0) {
+        return ulna_quat_slerp(turn, quat_mul(state->attitudes[link->sources[1]], link->offsets[1]),
+                               link->mix);
+    }
+    if (link->end == ULNA_NONE) {
+        return turn;
+    }
+    /* Rotations alone would miss what translation, stretch or a joint between does to the bone. */
+    const ulna_vec3 bone =
+        vec3_sub(source_position(state, link->end), source_position(state, link->sources[0]));
+    const ulna_quat swing = turn_between(quat_rotate(turn, link->direction),
+                                         quat_rotate(state->retarget->facing, bone));
+    return quat_normalize(quat_mul(swing, turn));
+}
+
+static ulna_vec3 hips_position(const work *state) {
+    const ulna_retarget *retarget = state->retarget;
+    const ulna_vec3 twice = vec3_add(source_position(state, retarget->source_pelvis[0]),
+                                     source_position(state, retarget->source_pelvis[1]));
+    return vec3_sub(vec3_scale(quat_rotate(retarget->facing, twice), 0.5F * retarget->info.scale),
+                    quat_rotate(state->turns[retarget->hips], retarget->target_pelvis));
+}
+
+static void place_links(work *state) {
+    const ulna_retarget *retarget = state->retarget;
+    for (uint32_t i = 1; i < retarget->link_count; i++) {
+        const ulna_link *link = &retarget->links[i];
+        if (i == retarget->hips) {
+            state->positions[i] = hips_position(state);
+        } else if (link->is_placed) {
+            const ulna_vec3 offset = vec3_sub(link->rest, retarget->links[link->carrier].rest);
+            state->positions[i] = vec3_add(state->positions[link->carrier],
+                                           quat_rotate(state->turns[link->carrier], offset));
+        }
+    }
+}
+
+/* What lifts the target so that its lowest foot clears the ground as the source's does, to scale. */
+static ulna_vec3 grounding(const work *state) {
+    const ulna_retarget *retarget = state->retarget;
+    if (!retarget->contact_count) {
+        return ULNA_VEC3_ZERO;
+    }
+    const ulna_vec3 source_up = quat_rotate(quat_conjugate(retarget->facing), retarget->up);
+    float source = FLT_MAX, target = FLT_MAX;
+    for (uint32_t i = 0; i < retarget->contact_count; i++) {
+        const ulna_contact *contact = &retarget->contacts[i];
+        const ulna_vec3 from = source_position(state, retarget->links[contact->link].sources[0]);
+        source = float_clamp(vec3_dot(from, source_up) - contact->source_height, -FLT_MAX, source);
+        target = float_clamp(vec3_dot(state->positions[contact->link], retarget->up) -
+                                 contact->target_height,
+                             -FLT_MAX, target);
+    }
+    return vec3_scale(retarget->up, source * retarget->info.scale - target);
+}
+
+static void move_joint(const work *state, uint32_t index, ulna_vec3 lift, ulna_pose *pose) {
+    const ulna_link *links = state->retarget->links, *link = &links[index];
+    /* Below another link, both have been lifted. */
+    const ulna_vec3 offset =
+        link->above ? quat_rotate(quat_conjugate(state->turns[link->above]),
+                                  vec3_sub(state->positions[index], state->positions[link->above]))
+                    : vec3_add(state->positions[index], lift);
+    const ulna_vec3 change = vec3_sub(offset, vec3_sub(link->rest, links[link->above].rest));
+    ulna_transform local = ulna_pose_joint(pose, link->joint);
+    local.translation =
+        vec3_add(local.translation, matrix_apply_direction(&link->to_parent, change));
+    if (vec3_is_finite(local.translation)) {
+        ulna_pose_set_joint(pose, link->joint, &local);
+    }
+}
+
+void ulna_retarget_pose(const ulna_retarget *retarget, const ulna_pose *source, void *scratch,
+                        ulna_pose *pose) {
+    work state;
+    state.retarget = retarget;
+    state.matrices = scratch;
+    state.attitudes = (ulna_quat *)(state.matrices + retarget->source->joint_count);
+    state.turns[ULNA_ORIGIN_LINK] = ULNA_QUAT_IDENTITY;
+    state.positions[ULNA_ORIGIN_LINK] = ULNA_VEC3_ZERO;
+    follow_source(&state, source);
+    for (uint32_t i = 1; i < retarget->link_count; i++) {
+        state.turns[i] = find_turn(&state, &retarget->links[i]);
+    }
+    place_links(&state);
+    const ulna_vec3 lift = grounding(&state);
+
+    ulna_pose_copy(ulna_skeleton_rest_pose(retarget->target), pose);
+    for (uint32_t i = 1; i < retarget->link_count; i++) {
+        const ulna_link *link = &retarget->links[i];
+        const ulna_quat turn = quat_mul(quat_conjugate(state.turns[link->above]), state.turns[i]);
+        const ulna_quat local = quat_mul(quat_mul(link->before, turn), link->after);
+        joint_set_rotation(pose, link->joint, quat_tidy(quat_normalize(local)));
+        if (link->is_moved) {
+            move_joint(&state, i, lift, pose);
+        }
+    }
+}
