@@ -2,7 +2,6 @@
 #include "report.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const cli_option options[] = {
     {"output", "OUT.ulna", "The asset to write", 'o', true},
@@ -44,30 +43,8 @@ static const cli_option options[] = {
 };
 
 /* The flags that are the command's own. All others are settings. */
-static bool is_setting(const char *name) {
-    static const char *const own[] = {"output",  "settings", "no-settings",
-                                      "depfile", "json",     "isa"};
-    for (size_t i = 0; i < sizeof own / sizeof *own; i++) {
-        if (strcmp(name, own[i]) == 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static int apply_flags(const cli_arguments *arguments, ulna_settings *settings) {
-    ulna_flag *flags = cli_allocate(arguments->flag_count, sizeof *flags);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < arguments->flag_count; i++) {
-        if (is_setting(arguments->flags[i].name)) {
-            flags[count++] = arguments->flags[i];
-        }
-    }
-    ulna_error error;
-    const ulna_result result = ulna_settings_override(settings, flags, count, &error);
-    free(flags);
-    return result ? cli_usage(arguments, "%s", error.message) : EXIT_SUCCESS;
-}
+static const char *const own_flags[] = {"output", "settings", "no-settings", "depfile",
+                                        "json",   "isa",      NULL};
 
 static int gather_settings(const cli_arguments *arguments, ulna_settings *settings) {
     const char *file = cli_value(arguments, "settings");
@@ -81,7 +58,8 @@ static int gather_settings(const cli_arguments *arguments, ulna_settings *settin
         result = ulna_settings_add_clip_files(settings, arguments->operands + 1,
                                               arguments->operand_count - 1, &error);
     }
-    return result ? cli_fail("%s", error.message) : apply_flags(arguments, settings);
+    return result ? cli_fail("%s", error.message)
+                  : cli_apply_flags(arguments, own_flags, false, settings);
 }
 
 static int save(const cli_arguments *arguments, const ulna_settings *settings,

@@ -12,6 +12,28 @@ void cli_print_warnings(const ulna_model *model) {
     }
 }
 
+static bool is_among(const char *name, const char *const *names) {
+    while (*names && strcmp(name, *names) != 0) {
+        names++;
+    }
+    return *names;
+}
+
+int cli_apply_flags(const cli_arguments *arguments, const char *const *names, bool listed,
+                    ulna_settings *settings) {
+    ulna_flag *flags = cli_allocate(arguments->flag_count, sizeof *flags);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < arguments->flag_count; i++) {
+        if (is_among(arguments->flags[i].name, names) == listed) {
+            flags[count++] = arguments->flags[i];
+        }
+    }
+    ulna_error error;
+    const ulna_result result = ulna_settings_override(settings, flags, count, &error);
+    free(flags);
+    return result ? cli_usage(arguments, "%s", error.message) : EXIT_SUCCESS;
+}
+
 static int open_bytes(cli_input *input) {
     ulna_error error;
     const ulna_bytes *bytes = &input->import.asset;

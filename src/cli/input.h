@@ -21,6 +21,10 @@ typedef struct cli_input {
 /* Opens an asset, or imports a model in memory with the settings that lie beside it. */
 int cli_open(const char *path, cli_input *input);
 
+/* Puts over the settings the flags that `names`, which ends with NULL, lists; or all the others. */
+int cli_apply_flags(const cli_arguments *arguments, const char *const *names, bool listed,
+                    ulna_settings *settings);
+
 /* Runs an import, with a progress bar, and prints its warnings. */
 int cli_open_import(const ulna_settings *settings, cli_input *input);
 

@@ -15,6 +15,7 @@
     COMMAND(import)                                                                                \
     COMMAND(info)                                                                                  \
     COMMAND(pose)                                                                                  \
+    COMMAND(retarget)                                                                              \
     COMMAND(export)
 
 #define DECLARE(name) extern const cli_command cli_##name;

@@ -110,3 +110,11 @@ json_t *cli_append(json_t *array, json_t *item) {
     }
     return array;
 }
+
+json_t *cli_texts(const char *const *texts, uint32_t count) {
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        array = cli_append(array, json_string(texts[i]));
+    }
+    return array;
+}

@@ -29,4 +29,7 @@ int cli_print_json(json_t *document);
 /* Appends to an array. If either is NULL, releases the other and gives NULL. */
 json_t *cli_append(json_t *array, json_t *item);
 
+/* An array of strings, or NULL. */
+json_t *cli_texts(const char *const *texts, uint32_t count);
+
 #endif

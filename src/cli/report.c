@@ -87,10 +87,7 @@ int cli_print_json_report(const cli_input *input) {
                                         "bytes", (json_int_t)ulna_clip_stored_size(clip),
                                         "max_error", (double)ulna_clip_max_error(clip)));
     }
-    json_t *warnings = json_array();
-    for (uint32_t i = 0; i < model->warning_count; i++) {
-        warnings = cli_append(warnings, json_string(model->warnings[i]));
-    }
+    json_t *warnings = cli_texts(model->warnings, model->warning_count);
     return cli_print_json(
         json_pack("{sI si si si si sf sf sf so so}", "bytes", (json_int_t)input->import.asset.size,
                   "joints", sum.joints, "meshes", sum.meshes, "vertices", sum.vertices, "triangles",

@@ -24,25 +24,12 @@ static ulna_result make_budget(builder *build) {
 }
 
 static ulna_result make_skeleton(builder *build) {
-    const ulna_model *model = build->model;
-    ulna_joint *joints = ULNA_NEW(&build->arena, model->node_count, ulna_joint, build->error);
-    if (!joints) {
-        return ulna_failure(build->error);
-    }
-    for (uint32_t i = 0; i < model->node_count; i++) {
-        const ulna_model_node *node = &model->nodes[i];
-        joints[i] = (ulna_joint){node->name, node->parent, node->rest};
-    }
-    ulna_skeleton_desc desc = {.joints = joints, .joint_count = model->node_count};
+    const ulna_destination *properties;
     const ulna_result result =
-        ulna_fields_create(model, &build->arena, &desc.properties, build->error);
-    if (result != ULNA_OK) {
-        return result;
-    }
-    const size_t size = ulna_skeleton_size(&desc);
-    void *memory = ulna_arena_allocate(&build->arena, size, 1, build->error);
-    return memory ? ulna_skeleton_create(&desc, memory, size, &build->parts.skeleton, build->error)
-                  : ulna_failure(build->error);
+        ulna_fields_create(build->model, &build->arena, &properties, build->error);
+    return result ? result
+                  : ulna_model_skeleton(build->model, properties, &build->arena,
+                                        &build->parts.skeleton, build->error);
 }
 
 static ulna_result make_meshes(builder *build) {

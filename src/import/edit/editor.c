@@ -1,8 +1,11 @@
 #include "import/edit/editor.h"
 
+#include "import/base/limits.h"
 #include "runtime/base/algebra.h"
 
 #include <string.h>
+
+#define DEFAULT_FRAME_TIME (ULNA_SECOND / 60)
 
 /* A map this near to doing nothing comes of rounding, and must leave exact keys exact. */
 #define ROUNDING 1e-6F
@@ -111,6 +114,18 @@ void *ulna_editor_allocate(ulna_editor *editor, size_t count, size_t size) {
     void *memory = ulna_arena_allocate(editor->keys, count, size, editor->builder.error);
     editor->result = memory ? ULNA_OK : ulna_failure(editor->builder.error);
     return memory;
+}
+
+const ulna_time *ulna_editor_frame_times(ulna_editor *editor, uint32_t *count) {
+    const ulna_time duration = editor->from.desc.duration;
+    ulna_time step = editor->from.frame_time ? editor->from.frame_time : DEFAULT_FRAME_TIME;
+    step *= duration / step / (ULNA_MAX_KEYS / 16) + 1;
+    *count = (uint32_t)((duration + step - 1) / step) + 1;
+    ulna_time *times = ulna_editor_allocate(editor, *count, sizeof *times);
+    for (uint32_t i = 0; times && i < *count; i++) {
+        times[i] = i + 1 < *count ? i * step : duration;
+    }
+    return times;
 }
 
 void ulna_editor_add(ulna_editor *editor, ulna_channel_address address, const ulna_sampler *keys) {

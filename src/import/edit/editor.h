@@ -47,6 +47,9 @@ const ulna_sampler *ulna_channel_sampler(const ulna_clip_desc *clip, uint32_t ch
 /* Memory for keys, or NULL. */
 void *ulna_editor_allocate(ulna_editor *editor, size_t count, size_t size);
 
+/* The source's frames, or coarser ones if those would be too many. The last key is at the end. */
+const ulna_time *ulna_editor_frame_times(ulna_editor *editor, uint32_t *count);
+
 /* Adds a channel with new keys. */
 void ulna_editor_add(ulna_editor *editor, ulna_channel_address address, const ulna_sampler *keys);
 

@@ -1,7 +1,7 @@
 /* Joining another file's clips to a model, and saying what did not match. */
+#include "import/edit/adopt.h"
 #include "import/edit/targets.h"
 #include "import/edit/transfer.h"
-#include "import/read/source.h"
 #include "ulna/edit.h"
 
 #include <math.h>
@@ -110,49 +110,6 @@ static ulna_result report_fit(const joiner *join) {
                            join->label);
 }
 
-/* These copy into the model, so that the source can be destroyed. A failure sticks. */
-
-static const void *adopt(ulna_editor *editor, const void *items, size_t count, size_t size) {
-    void *copy = items && count ? ulna_editor_allocate(editor, count, size) : NULL;
-    return copy ? memcpy(copy, items, count * size) : NULL;
-}
-
-static const char *adopt_text(ulna_editor *editor, const char *text) {
-    return text ? adopt(editor, text, strlen(text) + 1, 1) : NULL;
-}
-
-static void adopt_keys(ulna_editor *editor) {
-    ulna_sampler previous = {0};
-    const ulna_time *times = NULL;
-    for (uint32_t i = 0; i < editor->builder.sampler_count && !editor->result; i++) {
-        ulna_sampler *sampler = &editor->builder.samplers[i];
-        if (sampler->times != previous.times || sampler->key_count != previous.key_count) {
-            times = adopt(editor, sampler->times, sampler->key_count, sizeof *times);
-        }
-        previous = *sampler;
-        sampler->times = times;
-        sampler->values = adopt(editor, sampler->values, sampler->values_size, 1);
-    }
-}
-
-static void adopt_moments(ulna_editor *editor) {
-    ulna_clip_desc *desc = &editor->from.desc;
-    ulna_event *events = ulna_editor_allocate(editor, desc->event_count, sizeof *events);
-    ulna_marker *markers = ulna_editor_allocate(editor, desc->marker_count, sizeof *markers);
-    for (uint32_t i = 0; events && i < desc->event_count; i++) {
-        events[i] = desc->events[i];
-        events[i].name = adopt_text(editor, events[i].name);
-        events[i].payload = adopt(editor, events[i].payload, events[i].payload_size, 1);
-    }
-    for (uint32_t i = 0; markers && i < desc->marker_count; i++) {
-        markers[i] =
-            (ulna_marker){desc->markers[i].time, adopt_text(editor, desc->markers[i].name)};
-    }
-    desc->name = adopt_text(editor, desc->name);
-    desc->events = desc->event_count ? events : NULL;
-    desc->markers = desc->marker_count ? markers : NULL;
-}
-
 static ulna_result fail_without_match(const joiner *join, const ulna_clip_desc *clip) {
     const char *moved = ulna_model_target_name(join->source, &clip->targets[0]);
     if (ulna_is_unnamed(moved)) {
@@ -186,9 +143,7 @@ static ulna_result join_clip(const joiner *join, const ulna_model_clip *from, ul
     if (!editor.result && from->desc.channel_count && !editor.builder.channel_count) {
         editor.result = fail_without_match(join, &from->desc);
     }
-    editor.keys = join->model->arena;
-    adopt_keys(&editor);
-    adopt_moments(&editor);
+    ulna_editor_adopt(&editor);
     const ulna_result result = ulna_editor_finish(&editor, to);
     ulna_arena_release(&scratch);
     return result;
@@ -213,20 +168,6 @@ static ulna_result join_clips(const joiner *join) {
     return result;
 }
 
-static ulna_result pass_on_notes(const joiner *join) {
-    const ulna_model *source = join->source;
-    ulna_result result = ULNA_OK;
-    for (uint32_t i = 0; i < source->warning_count && !result; i++) {
-        result =
-            ulna_model_warn(join->model, join->error, "%s: %s", join->label, source->warnings[i]);
-    }
-    for (uint32_t i = 0; i < source->file_count && !result; i++) {
-        result = ulna_source_note_file(&(ulna_source){.model = join->model, .error = join->error},
-                                       source->files[i]);
-    }
-    return result;
-}
-
 static ulna_result join_all(joiner *join) {
     if (join->source->clip_count == 0) {
         return ULNA_FAIL(join->error, ULNA_ERROR_NOT_FOUND,
@@ -238,7 +179,8 @@ static ulna_result join_all(joiner *join) {
         return ulna_failure(join->error);
     }
     ulna_result result = join_clips(join);
-    result = result ? result : pass_on_notes(join);
+    result = result ? result
+                    : ulna_model_adopt_notes(join->model, join->source, join->label, join->error);
     result = result ? result : report_unused(join);
     return result ? result : report_fit(join);
 }

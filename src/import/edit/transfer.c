@@ -1,13 +1,11 @@
 #include "import/edit/transfer.h"
 
-#include "import/base/limits.h"
 #include "runtime/base/algebra.h"
 #include "runtime/clip/evaluate.h"
 
 #include <string.h>
 
 #define ROUNDING 1e-5F
-#define DEFAULT_FRAME_TIME (ULNA_SECOND / 60)
 
 enum { PARTS = 3 };
 
@@ -194,23 +192,10 @@ static void sample_node(const ulna_fit *fit, const ulna_matrix *matrices, uint32
     }
 }
 
-/* The source's frames, or coarser ones if those would be too many. The last key is at the end. */
-static const ulna_time *sample_times(ulna_editor *editor, uint32_t *count) {
-    const ulna_time duration = editor->from.desc.duration;
-    ulna_time step = editor->from.frame_time ? editor->from.frame_time : DEFAULT_FRAME_TIME;
-    step *= duration / step / (ULNA_MAX_KEYS / 16) + 1;
-    *count = (uint32_t)((duration + step - 1) / step) + 1;
-    ulna_time *times = ulna_editor_allocate(editor, *count, sizeof *times);
-    for (uint32_t i = 0; times && i < *count; i++) {
-        times[i] = i + 1 < *count ? i * step : duration;
-    }
-    return times;
-}
-
 static void sample_nodes(const ulna_fit *fit, node_motion *motions, const uint32_t *nodes,
                          uint32_t node_count, ulna_editor *editor) {
     uint32_t key_count;
-    const ulna_time *times = sample_times(editor, &key_count);
+    const ulna_time *times = ulna_editor_frame_times(editor, &key_count);
     ulna_matrix *matrices =
         ulna_editor_allocate(editor, fit->from.model->node_count, sizeof *matrices);
     for (uint32_t i = 0; i < node_count; i++) {

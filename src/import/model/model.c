@@ -112,3 +112,21 @@ void ulna_model_rest_matrices(const ulna_model *model, ulna_matrix *matrices) {
             node->parent == ULNA_NONE ? local : ulna_matrix_mul(&matrices[node->parent], &local);
     }
 }
+
+ulna_result ulna_model_skeleton(const ulna_model *model, const ulna_destination *properties,
+                                ulna_arena *arena, const ulna_skeleton **skeleton,
+                                ulna_error *error) {
+    ulna_joint *joints = ULNA_NEW(arena, model->node_count, ulna_joint, error);
+    if (!joints) {
+        return ulna_failure(error);
+    }
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const ulna_model_node *node = &model->nodes[i];
+        joints[i] = (ulna_joint){node->name, node->parent, node->rest};
+    }
+    const ulna_skeleton_desc desc = {joints, model->node_count, properties};
+    const size_t size = ulna_skeleton_size(&desc);
+    void *memory = ulna_arena_allocate(arena, size, 1, error);
+    return memory ? ulna_skeleton_create(&desc, memory, size, skeleton, error)
+                  : ulna_failure(error);
+}

@@ -21,6 +21,11 @@ const char *ulna_model_target_name(const ulna_model *model, const ulna_target *t
 /* Writes every node's model-space matrix at rest. */
 void ulna_model_rest_matrices(const ulna_model *model, ulna_matrix *matrices);
 
+/* The nodes as a skeleton, in `arena`. `properties` may be NULL. */
+ulna_result ulna_model_skeleton(const ulna_model *model, const ulna_destination *properties,
+                                ulna_arena *arena, const ulna_skeleton **skeleton,
+                                ulna_error *error);
+
 /* The code to return after a call that gave NULL or false has filled `error`. */
 static inline ulna_result ulna_failure(const ulna_error *error) {
     return error && error->code != ULNA_OK ? error->code : ULNA_ERROR_MEMORY;

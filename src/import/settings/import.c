@@ -4,6 +4,7 @@
 #include "import/read/source.h"
 #include "import/settings/clips.h"
 #include "import/settings/keys.h"
+#include "import/settings/steps.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,6 +27,27 @@ static ulna_result read_converted(const ulna_settings *settings, const char *pat
     if (result) {
         ulna_error_prefix(error, "%s: after scaling", path);
     }
+    return result;
+}
+
+/* Leaves `model` as it is if the file is something else. */
+static ulna_result unpack_if_asset(const ulna_settings *settings, ulna_model **model,
+                                   ulna_error *error) {
+    ulna_bytes bytes = {0};
+    ulna_result result = ulna_file_read(settings->model, &bytes, error);
+    if (!result && ulna_asset_recognize(bytes.data, bytes.size)) {
+        const ulna_asset *asset;
+        result = ulna_asset_open(bytes.data, bytes.size, &asset, error);
+        result = result ? result : ulna_model_from_asset(asset, model, error);
+        result = result ? result : ulna_model_convert(*model, &settings->space.conversion, error);
+        result = result ? result
+                        : ulna_source_note_file(&(ulna_source){.model = *model, .error = error},
+                                                settings->model);
+        if (result) {
+            ulna_error_prefix(error, "%s", settings->model);
+        }
+    }
+    free(bytes.data);
     return result;
 }
 
@@ -94,8 +116,21 @@ static ulna_result name_and_join(const ulna_settings *settings, ulna_model *mode
     return result;
 }
 
-static ulna_result edit_and_build(const ulna_settings *settings, ulna_import *import,
-                                  ulna_error *error) {
+ulna_result ulna_import_gather(const ulna_settings *settings, bool allow_asset, ulna_model **model,
+                               ulna_error *error) {
+    ulna_result result = ulna_settings_check(settings, error);
+    if (!result && allow_asset) {
+        result = unpack_if_asset(settings, model, error);
+    }
+    if (!result && !*model) {
+        result = read_converted(settings, settings->model, &settings->space,
+                                settings->build.tolerance, model, error);
+    }
+    return result ? result : name_and_join(settings, *model, error);
+}
+
+ulna_result ulna_import_finish(const ulna_settings *settings, ulna_import *import,
+                               ulna_error *error) {
     ulna_model *model = import->model;
     ulna_result result = ulna_arrange_clips(model, settings, error);
     if (!result && settings->strip) {
@@ -120,12 +155,8 @@ static ulna_result edit_and_build(const ulna_settings *settings, ulna_import *im
 ulna_result ulna_import_run(const ulna_settings *settings, ulna_import *import, ulna_error *error) {
     *import = (ulna_import){0};
     ulna_error cause = {0};
-    ulna_result result = ulna_settings_check(settings, &cause);
-    result = result ? result
-                    : read_converted(settings, settings->model, &settings->space,
-                                     settings->build.tolerance, &import->model, &cause);
-    result = result ? result : name_and_join(settings, import->model, &cause);
-    result = result ? result : edit_and_build(settings, import, &cause);
+    ulna_result result = ulna_import_gather(settings, false, &import->model, &cause);
+    result = result ? result : ulna_import_finish(settings, import, &cause);
     if (result) {
         ulna_import_release(import);
         ulna_error_set(error, result, "%s", cause.message);

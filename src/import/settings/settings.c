@@ -1,5 +1,6 @@
 /* Making settings, and loading their file. */
 #include "import/base/file.h"
+#include "import/base/json.h"
 #include "import/settings/keys.h"
 
 #include <stdlib.h>
@@ -38,17 +39,9 @@ static ulna_result parse(ulna_settings *settings, const char *text, size_t size,
     if (!context.folder) {
         return ulna_failure(error);
     }
-    if (size >= 2 && (!text[0] || !text[1] || (unsigned char)text[0] >= 0xFE)) {
-        return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "this is not UTF-8 text; save it as UTF-8");
-    }
-    const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    json_error_t fault;
-    json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault);
-    if (!root) {
-        return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "line %d, column %d: not valid JSON: %s",
-                         fault.line, fault.column, fault.text);
-    }
-    const ulna_result result = ulna_keys_read(&context, ulna_settings_keys, root, settings);
+    json_t *root;
+    ulna_result result = ulna_json_parse(text, size, &root, error);
+    result = result ? result : ulna_keys_read(&context, ulna_settings_keys, root, settings);
     json_decref(root);
     return result ? result : ulna_settings_check(settings, error);
 }

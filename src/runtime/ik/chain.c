@@ -112,8 +112,8 @@ static void follow_points(const chain *links, ulna_pose *pose) {
     ulna_matrix parent = chain_space(links, pose);
     for (uint32_t i = 0; i < links->last; i++) {
         const ulna_matrix joint = joint_descend(&parent, pose, links->joints[i]);
-        const ulna_vec3 bone = matrix_apply_direction(
-            &joint, ulna_pose_joint(pose, links->joints[i + 1]).translation);
+        const ulna_vec3 bone =
+            matrix_apply_direction(&joint, ulna_pose_joint(pose, links->joints[i + 1]).translation);
         const ulna_vec3 wanted = vec3_sub(links->points[i + 1], links->points[i]);
         ulna_undo undo;
         undo_create(&parent, &undo);

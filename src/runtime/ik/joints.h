@@ -68,9 +68,9 @@ WIDE_INLINE void joint_turn(ulna_pose *pose, uint32_t joint, ulna_quat turn) {
 /* Takes a solved joint part of the way back to the rotation that it had. */
 static inline void joint_weigh(ulna_pose *pose, uint32_t joint, ulna_quat before, float weight) {
     if (!(weight >= 1)) {
-        joint_set_rotation(
-            pose, joint,
-            weight > 0 ? ulna_quat_slerp(before, joint_rotation(pose, joint), weight) : before);
+        joint_set_rotation(pose, joint,
+                           weight > 0 ? ulna_quat_slerp(before, joint_rotation(pose, joint), weight)
+                                      : before);
     }
 }
 

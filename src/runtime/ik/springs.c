@@ -19,7 +19,8 @@ static stepping divide_step(ulna_time step) {
     if (step <= 0) {
         return (stepping){0, 0};
     }
-    const int count = step / SUBSTEP < MAX_SUBSTEPS ? (int)((step - 1) / SUBSTEP) + 1 : MAX_SUBSTEPS;
+    const int count =
+        step / SUBSTEP < MAX_SUBSTEPS ? (int)((step - 1) / SUBSTEP) + 1 : MAX_SUBSTEPS;
     return (stepping){(float)(ulna_time_to_seconds(step) / count), count};
 }
 

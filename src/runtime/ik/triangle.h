@@ -35,7 +35,8 @@ static inline ulna_vec3 direction_at(ulna_angle angle, ulna_vec3 x, ulna_vec3 y)
     return vec3_add_scaled(vec3_scale(x, angle.cosine), y, angle.sine);
 }
 
-/* The unit normal of a unit axis and a vector. False, and untouched, if they are all but in line. */
+/* The unit normal of a unit axis and a vector. False, and untouched, if they are all but in line.
+ */
 WIDE_INLINE bool plane_normal(ulna_vec3 axis, ulna_vec3 v, ulna_vec3 *normal) {
     const ulna_vec3 product = vec3_cross(axis, v);
     const float squared = vec3_dot(product, product);

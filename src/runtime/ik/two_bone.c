@@ -2,7 +2,8 @@
 #include "runtime/ik/joints.h"
 #include "runtime/ik/triangle.h"
 
-/* A limb that is scaled unevenly within itself changes length as it bends, so it is solved again. */
+/* A limb that is scaled unevenly within itself changes length as it bends, so it is solved again.
+ */
 enum { MAX_PASSES = 24 };
 
 #define LENGTH_TOLERANCE 1e-4F
@@ -41,13 +42,14 @@ WIDE_INLINE ulna_vec3 choose_hinge(const problem *limb, ulna_vec3 folding) {
 /* In model space. Crossing in the joint's own axes keeps the sense right under a mirror. */
 WIDE_INLINE ulna_vec3 folding_direction(const ulna_matrix *middle, ulna_vec3 hinge,
                                         ulna_vec3 upper) {
-    return matrix_apply_direction(middle, vec3_cross(hinge, matrix_apply_transposed(middle, upper)));
+    return matrix_apply_direction(middle,
+                                  vec3_cross(hinge, matrix_apply_transposed(middle, upper)));
 }
 
 /* Swings the bent limb onto the target, then rolls it about that line to face the pole. */
 WIDE_INLINE ulna_quat turn_root(const problem *limb, ulna_vec3 reach, float distance) {
-    const ulna_vec3 aim = is_usable(distance * distance) ? vec3_scale(limb->target, 1 / distance)
-                                                         : reach;
+    const ulna_vec3 aim =
+        is_usable(distance * distance) ? vec3_scale(limb->target, 1 / distance) : reach;
     const ulna_quat swing = turn_between_units(reach, aim, limb->hinge);
     ulna_vec3 hinge;
     if (!plane_normal(aim, vec3_scale(limb->pole, -1), &hinge)) {

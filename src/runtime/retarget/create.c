@@ -14,7 +14,8 @@ typedef struct builder {
 } builder;
 
 size_t ulna_retarget_size(const ulna_retarget_desc *desc) {
-    return sizeof(ulna_retarget) + (desc->source ? desc->source->joint_count : 0) * sizeof(uint16_t);
+    return sizeof(ulna_retarget) +
+           (desc->source ? desc->source->joint_count : 0) * sizeof(uint16_t);
 }
 
 static ulna_result check_bones(const char *which, const ulna_skeleton *skeleton,
@@ -140,8 +141,10 @@ static bool is_bone(const ulna_stance *stance, uint32_t joint) {
 static uint32_t list_spine(const ulna_stance *stance, uint32_t bone, uint32_t *joints) {
     const uint32_t top = stance->bones.joints[bone], base = stance->bones.joints[bone - 1];
     uint32_t count = 0;
-    for (uint32_t joint = top; joint != base; joint = ulna_skeleton_parents(stance->skeleton)[joint]) {
-        if (joint == ULNA_NO_PARENT || count > ULNA_MAX_SPINE || (count && is_bone(stance, joint))) {
+    for (uint32_t joint = top; joint != base;
+         joint = ulna_skeleton_parents(stance->skeleton)[joint]) {
+        if (joint == ULNA_NO_PARENT || count > ULNA_MAX_SPINE ||
+            (count && is_bone(stance, joint))) {
             count = 1;
             break;
         }
@@ -214,9 +217,9 @@ static void plan_travel(const builder *build) {
     for (int i = 0; i < 2; i++) {
         const uint32_t bone = has_thighs ? thighs[i] : ULNA_HIPS;
         retarget->source_pelvis[i] = sources[bone];
-        retarget->target_pelvis =
-            vec3_add_scaled(retarget->target_pelvis,
-                            ulna_stance_span(&build->target, targets[ULNA_HIPS], targets[bone]), 0.5F);
+        retarget->target_pelvis = vec3_add_scaled(
+            retarget->target_pelvis,
+            ulna_stance_span(&build->target, targets[ULNA_HIPS], targets[bone]), 0.5F);
     }
     const float scale = build->target.leg_length / build->source.leg_length;
     retarget->info.scale = is_usable(scale) ? scale : 1;
@@ -293,12 +296,12 @@ ulna_result ulna_retarget_create(const ulna_retarget_desc *desc, void *memory, s
     ulna_retarget *made = build.retarget;
     made->source = desc->source;
     made->target = desc->target;
-    made->info = (ulna_retarget_info){
-        .source_up = build.source.up,
-        .source_forward = build.source.forward,
-        .target_up = build.target.up,
-        .target_forward = build.target.forward,
-        .scratch_size = desc->source->joint_count * (sizeof(ulna_matrix) + sizeof(ulna_quat))};
+    made->info = (ulna_retarget_info){.source_up = build.source.up,
+                                      .source_forward = build.source.forward,
+                                      .target_up = build.target.up,
+                                      .target_forward = build.target.forward,
+                                      .scratch_size = desc->source->joint_count *
+                                                      (sizeof(ulna_matrix) + sizeof(ulna_quat))};
     made->facing = desc->face_target
                        ? quat_mul(build.target.squared, quat_conjugate(build.source.squared))
                        : ULNA_QUAT_IDENTITY;

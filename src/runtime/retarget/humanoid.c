@@ -19,11 +19,11 @@ typedef struct limb_words {
     uint32_t ends[2];
 } limb_words;
 
-static const limb_words arm = {                               {ULNA_WORD_UPPER_ARM, ULNA_WORD_ARM, ULNA_WORD_SHOULDER},
+static const limb_words arm = {{ULNA_WORD_UPPER_ARM, ULNA_WORD_ARM, ULNA_WORD_SHOULDER},
                                ULNA_WORD_LOWER_ARM,
                                ULNA_WORD_ARM,
                                {ULNA_WORD_HAND, ULNA_WORD_WRIST}};
-static const limb_words leg = {                               {ULNA_WORD_UPPER_LEG, ULNA_WORD_LEG, ULNA_WORD_HIPS},
+static const limb_words leg = {{ULNA_WORD_UPPER_LEG, ULNA_WORD_LEG, ULNA_WORD_HIPS},
                                ULNA_WORD_LOWER_LEG,
                                ULNA_WORD_LEG,
                                {ULNA_WORD_ANKLE, ULNA_WORD_FOOT}};
@@ -61,7 +61,8 @@ static uint32_t find_from(const finder *rig, uint32_t start, uint32_t words, uin
 /* The first such joint that is at most `depth` levels below `top`. */
 static uint32_t find_below(const finder *rig, uint32_t top, int depth, uint32_t words) {
     const uint16_t *parents = ulna_skeleton_parents(rig->skeleton);
-    for (uint32_t joint = top + 1; top != ULNA_NONE && joint < rig->skeleton->joint_count; joint++) {
+    for (uint32_t joint = top + 1; top != ULNA_NONE && joint < rig->skeleton->joint_count;
+         joint++) {
         uint32_t above = parents[joint];
         for (int level = 1; level < depth && above > top && above != ULNA_NO_PARENT; level++) {
             above = parents[above];
@@ -103,8 +104,8 @@ static bool find_hinge(const finder *rig, const limb_words *limb, uint32_t word,
         for (size_t i = 0; i < trusted; i++) {
             const uint32_t upper = find_above(rig, lower, limb->uppers[i], side);
             /* So is a "leg" below a "hip" a thigh, if there is another below it. */
-            const bool is_upper = i == 2 && word == limb->vague &&
-                                  find_below(rig, lower, NEARBY, word) != ULNA_NONE;
+            const bool is_upper =
+                i == 2 && word == limb->vague && find_below(rig, lower, NEARBY, word) != ULNA_NONE;
             if (upper != ULNA_NONE && !is_upper) {
                 bones[0] = upper;
                 bones[1] = lower;

@@ -38,8 +38,9 @@ static const struct {
     {FINGER(4), " little pinky littlefinger pinkyfinger "},
 };
 
-static const char helpers[] = " ik fk pole target ctrl control mch org vis tweak twist roll end nub "
-                              "tip socket slot in ";
+static const char helpers[] =
+    " ik fk pole target ctrl control mch org vis tweak twist roll end nub "
+    "tip socket slot in ";
 static const char fillers[] = " joint jnt bone bn bind def proximal intermediate distal ";
 
 /* A name's words in lower case, run together, without its side, numbers and fillers. */

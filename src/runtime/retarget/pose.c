@@ -65,7 +65,8 @@ static void place_links(work *state) {
     }
 }
 
-/* What lifts the target so that its lowest foot clears the ground as the source's does, to scale. */
+/* What lifts the target so that its lowest foot clears the ground as the source's does, to scale.
+ */
 static ulna_vec3 grounding(const work *state) {
     const ulna_retarget *retarget = state->retarget;
     if (!retarget->contact_count) {

@@ -99,10 +99,10 @@ static ulna_quat body_turn(ulna_vec3 up, ulna_vec3 forward) {
 
 static void measure_body(ulna_stance *stance) {
     const uint32_t top = stance->bones.joints[ULNA_HEAD] != ULNA_NONE ? ULNA_HEAD : ULNA_CHEST;
-    const ulna_vec3 spine = vec3_normalize_or(
-        vec3_add(bone_span(stance, ULNA_LEFT + ULNA_UPPER_LEG, top),
-                 bone_span(stance, ULNA_RIGHT + ULNA_UPPER_LEG, top)),
-        (ulna_vec3){0, 1, 0});
+    const ulna_vec3 spine =
+        vec3_normalize_or(vec3_add(bone_span(stance, ULNA_LEFT + ULNA_UPPER_LEG, top),
+                                   bone_span(stance, ULNA_RIGHT + ULNA_UPPER_LEG, top)),
+                          (ulna_vec3){0, 1, 0});
     ulna_vec3 left = bone_span(stance, ULNA_RIGHT + ULNA_UPPER_LEG, ULNA_LEFT + ULNA_UPPER_LEG);
     if (vec3_is_zero(left)) {
         left = bone_span(stance, ULNA_RIGHT + ULNA_UPPER_ARM, ULNA_LEFT + ULNA_UPPER_ARM);

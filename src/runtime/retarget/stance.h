@@ -8,11 +8,11 @@
 typedef struct ulna_stance {
     const ulna_skeleton *skeleton;
     ulna_humanoid bones;
-    ulna_quat body;    /* Takes +Y to the body's up, and +X to its left. */
-    ulna_quat squared; /* The nearest turn that takes axes to axes. */
+    ulna_quat body;        /* Takes +Y to the body's up, and +X to its left. */
+    ulna_quat squared;     /* The nearest turn that takes axes to axes. */
     ulna_vec3 up, forward; /* The axes that it gives. */
-    float leg_length;  /* 0 without legs. */
-    float floor;       /* How far along `up` the soles are. */
+    float leg_length;      /* 0 without legs. */
+    float floor;           /* How far along `up` the soles are. */
 } ulna_stance;
 
 /*
