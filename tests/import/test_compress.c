@@ -121,6 +121,20 @@ static void a_bound_that_floats_cannot_hold_leaves_exact_keys(void **state) {
     ulna_model_destroy(model);
 }
 
+static void one_long_track_under_a_huge_rig_stays_as_keys(void **state) {
+    uint64_t seed = 6;
+    ulna_model *model = motion_model(MOTION_SMOOTH, 1, 600, &seed);
+    assert_int_equal(count_stored(compress(model, 0, 0).clip, ULNA_STORED_PACKED), 2);
+    ulna_model_node *nodes = fixture_allocate(model, 4000, sizeof *nodes);
+    for (model->node_count = 0; model->node_count < 4000; model->node_count++) {
+        nodes[model->node_count] = model->nodes[0];
+        nodes[model->node_count].parent = model->node_count ? 0 : ULNA_NONE;
+    }
+    model->nodes = nodes;
+    assert_int_equal(count_stored(compress(model, 0, 0).clip, ULNA_STORED_AS_KEYS), 2);
+    ulna_model_destroy(model);
+}
+
 static void hinges_take_far_less_than_free_joints(void **state) {
     size_t sizes[2];
     for (int i = 0; i < 2; i++) {
@@ -230,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_motion_holds_the_bound),
         cmocka_unit_test(a_bound_that_floats_cannot_hold_leaves_exact_keys),
+        cmocka_unit_test(one_long_track_under_a_huge_rig_stays_as_keys),
         cmocka_unit_test(hinges_take_far_less_than_free_joints),
         cmocka_unit_test(every_instruction_set_compresses_to_the_same_bytes),
         cmocka_unit_test(keyed_at_rest_is_not_the_same_as_unkeyed),

@@ -10,30 +10,8 @@ typedef struct puppet {
     float weights[2];
 } puppet;
 
-/* Two weights over 31 frames are smaller as linear keys, so they are given cubic ones. */
-static void make_weights_worth_packing(ulna_clip_desc *desc) {
-    const size_t size = desc->sampler_count * sizeof(ulna_sampler);
-    ulna_sampler *samplers = memcpy(test_memory(size), desc->samplers, size);
-    ulna_sampler *weights = &samplers[desc->sampler_count - 1];
-    assert_int_equal(weights->array_size, 2);
-    float *values = test_memory(3 * weights->values_size);
-    const float *linear = weights->values;
-    for (uint32_t key = 0; key < weights->key_count; key++) {
-        const float done = (float)key / 30, slopes[] = {2 * done, 3 * cosf(3 * done)};
-        for (uint32_t part = 0; part < 3; part++) {
-            memcpy(values + 6 * key + 2 * part, part == 1 ? linear + 2 * key : slopes,
-                   sizeof slopes);
-        }
-    }
-    weights->interpolation = ULNA_CUBIC;
-    weights->values = values;
-    weights->values_size *= 3;
-    desc->samplers = samplers;
-}
-
 static const ulna_asset *packed_asset(void) {
     ulna_model *model = sample_model();
-    make_weights_worth_packing(&model->clips[0].desc);
     const ulna_asset *asset = build_asset(model, &(ulna_build_options){.tolerance = {1e-4F, 1}});
     ulna_model_destroy(model);
     return asset;
@@ -61,9 +39,9 @@ static void packed_channels_are_listed(void **state) {
         assert_string_equal(channels[i].target.name, names[i]);
         assert_int_equal(channels[i].type, types[i]);
         assert_int_equal(channels[i].storage, ULNA_STORED_PACKED);
-        assert_int_equal(channels[i].key_count, 31);
+        assert_int_equal(channels[i].key_count, 121);
     }
-    assert_int_equal(ulna_clip_key_time(clip, 0, 15), ULNA_SECOND / 2);
+    assert_int_equal(ulna_clip_key_time(clip, 0, 60), ULNA_SECOND / 2);
 }
 
 static void tracks_and_streams_write_their_fields(void **state) {

@@ -111,7 +111,9 @@ static const ulna_clip *pack_joints(ulna_job *job, ulna_clip_packing packing,
                                     const ulna_clip *keyed) {
     job->caution = 1;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        ulna_choose_grid(job);
+        if (!ulna_choose_grid(job)) {
+            break;
+        }
         if (!ulna_plan_tracks(job) || !ulna_quantize_joints(job) ||
             !ulna_write_joints(job, &packing.joints)) {
             return NULL;
@@ -124,7 +126,7 @@ static const ulna_clip *pack_joints(ulna_job *job, ulna_clip_packing packing,
         if (!packed || !ulna_measure_joints(job, keyed, packed, &measured)) {
             return NULL;
         }
-        if (packed->size >= keyed->size) {
+        if (measured.hopeless || packed->size >= keyed->size) {
             break;
         }
         if (measured.holds) {
@@ -136,12 +138,23 @@ static const ulna_clip *pack_joints(ulna_job *job, ulna_clip_packing packing,
     return keyed;
 }
 
+/* Packed joints take a byte for every joint, which a few keys on a large rig never earn back. */
+static bool is_too_small_to_pack(const ulna_job *job) {
+    const ulna_clip_desc *desc = &job->clip->desc;
+    for (uint32_t i = 0; i < desc->target_count; i++) {
+        if (desc->targets[i].schema == ULNA_SCHEMA_MORPH) {
+            return false;
+        }
+    }
+    return ulna_clip_size(desc) < job->model->node_count;
+}
+
 const ulna_clip *ulna_compress_clip(ulna_job *job, bool lossless) {
     const float bound = job->budget->error - job->clip->baked_error;
     ulna_clip_packing packing = {.max_error = job->clip->baked_error};
     /* The margin is for what lies between the times that are measured. */
     job->between = 0.9F * (ULNA_BETWEEN_KEYS_FACTOR - job->clip->baked_between);
-    if (lossless || !(bound > 0) || !(job->between >= 1)) {
+    if (lossless || !(bound > 0) || !(job->between >= 1) || is_too_small_to_pack(job)) {
         return create_clip(job, packing);
     }
     ulna_packed_blob *streams =

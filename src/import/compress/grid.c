@@ -89,6 +89,7 @@ static double try_frames(ulna_job *job, const ulna_frames *frames) {
     /* The frames that a finer grid adds are easy to predict, so they cost less. */
     const double fineness = (double)ulna_source_frame_time(job->clip) / (double)frames->frame_time;
     const double packed_bytes = PACKED_FRAME_BYTES * frames->count / sqrt(fineness);
+    const bool usable = frames->count > 0 && ulna_is_affordable(job, frames->count);
     double bytes = 0;
     for (ulna_member *member = job->members; member < job->members + job->member_count; member++) {
         for (int index = 0; index < ULNA_TRACKS; index++) {
@@ -96,7 +97,7 @@ static double try_frames(ulna_job *job, const ulna_frames *frames) {
             track->kept = false;
             if (track->sampler && !track->still) {
                 const double keyed_bytes = KEYED_TRACK_BYTES + (double)track->sampler->values_size;
-                track->kept = frames->count == 0 || packed_bytes > keyed_bytes ||
+                track->kept = !usable || packed_bytes > keyed_bytes ||
                               !fits_frames(job, member, index, frames);
                 bytes += track->kept ? keyed_bytes : packed_bytes;
             }
@@ -105,7 +106,18 @@ static double try_frames(ulna_job *job, const ulna_frames *frames) {
     return bytes;
 }
 
-void ulna_choose_grid(ulna_job *job) {
+static uint32_t most_keys(const ulna_clip_desc *desc) {
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < desc->sampler_count; i++) {
+        most = desc->samplers[i].key_count > most ? desc->samplers[i].key_count : most;
+    }
+    return most;
+}
+
+bool ulna_choose_grid(ulna_job *job) {
+    if (!ulna_is_affordable(job, most_keys(&job->clip->desc))) {
+        return false;
+    }
     for (ulna_member *member = job->members; member < job->members + job->member_count; member++) {
         for (int index = 0; index < ULNA_TRACKS; index++) {
             ulna_track *track = &member->tracks[index];
@@ -124,4 +136,5 @@ void ulna_choose_grid(ulna_job *job) {
         }
     }
     try_frames(job, &job->frames);
+    return true;
 }

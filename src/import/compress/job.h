@@ -75,8 +75,14 @@ bool ulna_find_members(ulna_job *job);
 ulna_quat ulna_track_value(const ulna_member *member, int track, ulna_time time);
 float ulna_track_distance(int track, ulna_quat a, ulna_quat b);
 
-/* grid.c: chooses the frames, and the tracks that are still or must be kept. */
-void ulna_choose_grid(ulna_job *job);
+/*
+ * members.c: whether working through every member at that many times is in proportion to the
+ * clip's keys. If not, as where one track moves a whole city, the clip stays as keys.
+ */
+bool ulna_is_affordable(const ulna_job *job, size_t time_count);
+
+/* grid.c: chooses the frames, and the tracks that are still or must be kept, if affordable. */
+bool ulna_choose_grid(ulna_job *job);
 
 /* grid.c: frames of a length, over a duration. None if the format cannot count them. */
 ulna_frames ulna_frames_over(ulna_time duration, ulna_time frame_time);
@@ -95,7 +101,8 @@ bool ulna_write_joints(const ulna_job *job, ulna_packed_blob *blob);
 
 typedef struct ulna_measurement {
     bool holds;
-    float error; /* The largest at a frame or a key, in metres. */
+    bool hopeless; /* No other attempt would do better. */
+    float error;   /* The largest at a frame or a key, in metres. */
 } ulna_measurement;
 
 /* measure.c: plays both clips and compares them. Marks the intervals of `packed` that turn far. */

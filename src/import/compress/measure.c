@@ -169,8 +169,11 @@ bool ulna_measure_joints(const ulna_job *job, const ulna_clip *exact, ulna_clip 
         !gauge.batch.states || !times) {
         return false;
     }
-    /* With keys between frames, a mark can change times of its interval that were already passed.
-     */
+    if (!ulna_is_affordable(job, count)) {
+        *measurement = (ulna_measurement){.holds = false, .hopeless = true};
+        return true;
+    }
+    /* With keys between frames, a mark can change times that were already passed. */
     bool marked = measure_all(&gauge, times, count, measurement);
     while (marked && measurement->holds && count > job->frames.count) {
         marked = measure_all(&gauge, times, count, measurement);

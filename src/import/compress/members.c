@@ -147,3 +147,12 @@ bool ulna_find_members(ulna_job *job) {
     find_levers(job, reaches);
     return true;
 }
+
+bool ulna_is_affordable(const ulna_job *job, size_t time_count) {
+    const double always = 1 << 20, for_each_key = 256;
+    double keys = 0;
+    for (uint32_t i = 0; i < job->clip->desc.sampler_count; i++) {
+        keys += job->clip->desc.samplers[i].key_count;
+    }
+    return (double)time_count * job->member_count <= always + for_each_key * keys;
+}
