@@ -12,8 +12,20 @@ target_compile_definitions(ulna_test_support PUBLIC
 target_link_libraries(ulna_test_support PUBLIC
   ulna::import PkgConfig::CMOCKA PkgConfig::JANSSON PkgConfig::LIBDEFLATE)
 
+# What lies under ps1/ needs the PlayStation tools. Its other C files join the support library.
+set(left_out "^$")
+if(TARGET ulna_ps1)
+  file(GLOB ps1_support CONFIGURE_DEPENDS ps1/*.c)
+  list(FILTER ps1_support EXCLUDE REGEX "/test_[^/]*$")
+  target_sources(ulna_test_support PRIVATE ${ps1_support})
+  target_link_libraries(ulna_test_support PUBLIC ulna::ps1)
+else()
+  set(left_out "/tests/ps1/")
+endif()
+
 # Each test_*.c is a cmocka program.
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
+list(FILTER programs EXCLUDE REGEX "${left_out}")
 foreach(source IN LISTS programs)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -25,6 +37,7 @@ endforeach()
 
 # Each test_*.py drives the built programs from outside, as a user would.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS test_*.py)
+list(FILTER scripts EXCLUDE REGEX "${left_out}")
 foreach(script IN LISTS scripts)
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name}.py COMMAND Python3::Interpreter -B ${script})

@@ -31,7 +31,10 @@ typedef struct cli_command {
     const char *details;       /* The end of its help. */
     const cli_option *options; /* Ends with an empty one. Every command has --help and --isa. */
     uint32_t min_operands, max_operands;
+    /* NULL in a command that was left out of the build; `details` then says how to get it. */
     int (*run)(const cli_arguments *arguments);
+    /* A group has these, ending with NULL, in place of options. Their names begin with its own. */
+    const struct cli_command *const *members;
 } cli_command;
 
 /* Parses what follows the command's name, which is `argv[0]`, and runs it. */

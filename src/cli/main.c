@@ -16,6 +16,7 @@
     COMMAND(info)                                                                                  \
     COMMAND(pose)                                                                                  \
     COMMAND(retarget)                                                                              \
+    COMMAND(ps1)                                                                                   \
     COMMAND(export)
 
 #define DECLARE(name) extern const cli_command cli_##name;
@@ -25,53 +26,81 @@ COMMANDS(DECLARE)
 
 static const cli_command *const commands[] = {COMMANDS(ADDRESS) NULL};
 
-static void print_overview(FILE *stream) {
-    fputs("usage: ulna COMMAND [ARGUMENT...]\n\n"
-          "Skeletal animation, from FBX, glTF or BVH to the screen.\n\n",
-          stream);
-    for (const cli_command *const *command = commands; *command; command++) {
-        fprintf(stream, "  %-10s%s\n", (*command)->name, (*command)->summary);
-    }
-    fputs("\n'ulna COMMAND --help' describes one command; 'ulna --version' prints the version.\n"
-          "Exit status: 0 done, 1 bad input or over a limit, 2 wrong usage.\n",
-          stream);
+static const cli_command program = {
+    .name = "",
+    .summary = "Skeletal animation, from FBX, glTF or BVH to the screen",
+    .members = commands,
+};
+
+/* What is typed for a member, after its group's name. */
+static const char *own_word(const cli_command *command) {
+    const char *space = strrchr(command->name, ' ');
+    return space ? space + 1 : command->name;
 }
 
-static int run_command(const char *name, int argc, char **argv) {
-    ulna_suggestion suggestion = {.typed = name};
-    for (const cli_command *const *command = commands; *command; command++) {
-        if (strcmp((*command)->name, name) == 0) {
-            return cli_run(*command, argc, argv);
+static void print_overview(const cli_command *group, FILE *stream) {
+    const char *gap = *group->name ? " " : "";
+    fprintf(stream, "usage: ulna %s%sCOMMAND [ARGUMENT...]\n\n%s.\n\n", group->name, gap,
+            group->summary);
+    for (const cli_command *const *command = group->members; *command; command++) {
+        fprintf(stream, "  %-10s%s\n", own_word(*command), (*command)->summary);
+    }
+    fprintf(stream,
+            "\n'ulna %s%sCOMMAND --help' describes one command; 'ulna --version' prints the "
+            "version.\nExit status: 0 done, 1 bad input or over a limit, 2 wrong usage.\n",
+            group->name, gap);
+}
+
+/* NULL after saying that there is none. */
+static const cli_command *find_member(const cli_command *group, const char *word) {
+    ulna_suggestion suggestion = {.typed = word};
+    for (const cli_command *const *command = group->members; *command; command++) {
+        if (strcmp(own_word(*command), word) == 0) {
+            return *command;
         }
-        ulna_suggest(&suggestion, (*command)->name);
+        ulna_suggest(&suggestion, own_word(*command));
     }
-    if (name[0] == '-') {
-        cli_fail("%s: options come after the command. 'ulna --help' lists the commands.", name);
+    const char *gap = *group->name ? " " : "";
+    if (word[0] == '-') {
+        cli_fail("%s: options come after the command. 'ulna %s%s--help' lists the commands.", word,
+                 group->name, gap);
     } else {
-        cli_fail("there is no command '%s'; did you mean '%s'? 'ulna --help' lists them all.", name,
-                 suggestion.nearest);
+        cli_fail("there is no command '%s'; did you mean '%s'? 'ulna %s%s--help' lists them all.",
+                 word, suggestion.nearest, group->name, gap);
     }
-    return EXIT_USAGE;
+    return NULL;
+}
+
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
 }
 
 static int run(int argc, char **argv) {
-    if (argc < 2) {
-        print_overview(stderr);
-        return EXIT_USAGE;
-    }
-    if (strcmp(argv[1], "--version") == 0) {
+    if (argc > 1 && strcmp(argv[1], "--version") == 0) {
         printf("ulna %s (%s)\n", ULNA_VERSION, ulna_isa_name(ulna_isa_current()));
         return EXIT_SUCCESS;
     }
-    if (strcmp(argv[1], "--help") != 0 && strcmp(argv[1], "-h") != 0 &&
-        strcmp(argv[1], "help") != 0) {
-        return run_command(argv[1], argc - 1, argv + 1);
+    const cli_command *command = &program;
+    bool help = false;
+    for (; command->members && argc > 1; argc--, argv++) {
+        if (asks_for_help(argv[1])) {
+            help = true;
+            continue;
+        }
+        command = find_member(command, argv[1]);
+        if (!command) {
+            return EXIT_USAGE;
+        }
     }
-    if (argc > 2) {
-        return run_command(argv[2], 2, (char *[]){argv[2], (char[]){"--help"}, NULL});
+    if (command->members) {
+        print_overview(command, help ? stdout : stderr);
+        return help ? EXIT_SUCCESS : EXIT_USAGE;
     }
-    print_overview(stdout);
-    return EXIT_SUCCESS;
+    if (!command->run) {
+        return cli_fail("%s", command->details);
+    }
+    return help ? cli_run(command, 2, (char *[]){argv[0], (char[]){"--help"}, NULL})
+                : cli_run(command, argc, argv);
 }
 
 int main(int argc, char **argv) {
