@@ -14,8 +14,11 @@
 
 #define ULNA_VERSION "0.1.0"
 
-/** Memory handed to ulna is aligned to this, as malloc's is. Poses are fastest at 64. */
+/** Memory handed to ulna is aligned to this, as malloc's is. */
 #define ULNA_ALIGNMENT 16
+
+/** Assets, poses and skinned vertices are fastest at this, where no vector spans cache lines. */
+#define ULNA_BEST_ALIGNMENT 64
 
 /** An index that refers to nothing: no parent, no material, not found. */
 #define ULNA_NONE UINT32_MAX

@@ -5,7 +5,7 @@
 #include "ulna/asset.h"
 #include "ulna/model.h"
 
-/** Bytes from malloc, which the caller frees. */
+/** Bytes that the caller passes to free(). Those of a file or asset have ULNA_BEST_ALIGNMENT. */
 typedef struct ulna_bytes {
     void *data;
     size_t size;

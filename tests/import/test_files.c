@@ -40,6 +40,7 @@ static void assert_holds(const char *path, const char *text) {
     assert_ok(ulna_file_read(path, &bytes, &error), &error);
     assert_int_equal(bytes.size, strlen(text));
     assert_memory_equal(bytes.data, text, bytes.size);
+    assert_int_equal((uintptr_t)bytes.data % ULNA_BEST_ALIGNMENT, 0);
     free(bytes.data);
 }
 

@@ -180,6 +180,7 @@ const ulna_asset *build_asset(ulna_model *model, const ulna_build_options *optio
     ulna_error error;
     ulna_bytes bytes;
     assert_ok(ulna_model_build(model, options, &bytes, NULL, &error), &error);
+    assert_int_equal((uintptr_t)bytes.data % ULNA_BEST_ALIGNMENT, 0);
     void *kept = memcpy(test_memory(bytes.size), bytes.data, bytes.size);
     free(bytes.data);
     const ulna_asset *asset;

@@ -5,6 +5,15 @@
 
 #include <stdlib.h>
 
+void *ulna_grow_aligned(void *data, size_t used, size_t capacity) {
+    void *larger = aligned_alloc(ULNA_BEST_ALIGNMENT, ulna_round_up(capacity, ULNA_BEST_ALIGNMENT));
+    if (larger && data) {
+        memcpy(larger, data, used);
+        free(data);
+    }
+    return larger;
+}
+
 static ulna_result make_room(ulna_buffer *buffer, size_t size) {
     if (size > ULNA_MAX_FILE_SIZE - buffer->size) {
         return ULNA_ERROR_LIMIT;
@@ -12,7 +21,7 @@ static ulna_result make_room(ulna_buffer *buffer, size_t size) {
     const size_t needed = buffer->size + size;
     if (needed > buffer->capacity) {
         const size_t capacity = needed + needed / 2;
-        unsigned char *data = realloc(buffer->data, capacity);
+        unsigned char *data = ulna_grow_aligned(buffer->data, buffer->size, capacity);
         if (!data) {
             return ULNA_ERROR_MEMORY;
         }

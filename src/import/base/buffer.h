@@ -13,6 +13,9 @@ typedef struct ulna_buffer {
     ulna_result failure;
 } ulna_buffer;
 
+/* Like realloc, but keeps the first `used` bytes alone, and aligns to ULNA_BEST_ALIGNMENT. */
+void *ulna_grow_aligned(void *data, size_t used, size_t capacity);
+
 /* Appends `size` bytes, or zeros if `bytes` is NULL, and returns their offset. */
 uint32_t ulna_buffer_append(ulna_buffer *buffer, const void *bytes, size_t size);
 

@@ -1,5 +1,6 @@
 #include "import/base/file.h"
 
+#include "import/base/buffer.h"
 #include "import/base/limits.h"
 #include "import/model/model.h"
 
@@ -108,7 +109,7 @@ static ulna_result read_to_end(int file, ulna_bytes *bytes, ulna_error *error) {
     /* One byte of room past the expected size shows that the file has ended. */
     uint64_t expected = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : FIRST_STREAM_SIZE;
     while (expected <= ULNA_MAX_FILE_SIZE) {
-        void *larger = realloc(bytes->data, (size_t)expected + 1);
+        void *larger = ulna_grow_aligned(bytes->data, bytes->size, (size_t)expected + 1);
         if (!larger) {
             return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory while reading");
         }

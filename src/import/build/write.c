@@ -82,7 +82,7 @@ static void write_section(ulna_buffer *file, ulna_buffer *pool, const ulna_asset
         ulna_buffer_append(file, NULL, section.count * sizeof(uint32_t));
         for (uint32_t i = 0; i < section.count; i++) {
             write_list_item(file, section.offset, i, built->meshes[i],
-                            ulna_mesh_stored_size(built->meshes[i]), ULNA_MESH_BEST_ALIGNMENT);
+                            ulna_mesh_stored_size(built->meshes[i]), ULNA_BEST_ALIGNMENT);
         }
         break;
     case ULNA_SECTION_POOL:

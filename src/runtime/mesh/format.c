@@ -4,7 +4,7 @@
 
 /* Rows of ULNA_LANES floats, each on a cache line of its own. */
 static uint32_t reserve_rows(uint64_t *size, uint64_t count) {
-    return ulna_blob_reserve(size, count, ULNA_LANES * sizeof(float), ULNA_MESH_BEST_ALIGNMENT);
+    return ulna_blob_reserve(size, count, ULNA_LANES * sizeof(float), ULNA_BEST_ALIGNMENT);
 }
 
 bool ulna_mesh_lay_out(const ulna_mesh *mesh, mesh_layout *layout) {

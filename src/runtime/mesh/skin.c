@@ -11,15 +11,15 @@ typedef struct morph_scratch {
 } morph_scratch;
 
 size_t ulna_mesh_scratch_size(const ulna_mesh *mesh) {
-    const size_t size = ULNA_MESH_BEST_ALIGNMENT + sizeof(morph_scratch) +
+    const size_t size = ULNA_BEST_ALIGNMENT + sizeof(morph_scratch) +
                         (size_t)mesh->morph_count * MESH_ATTRIBUTES * sizeof(skin_track);
-    return mesh->delta_count ? (size_t)ulna_round_up(size, ULNA_MESH_BEST_ALIGNMENT) : 0;
+    return mesh->delta_count ? (size_t)ulna_round_up(size, ULNA_BEST_ALIGNMENT) : 0;
 }
 
 static void add_track(skin_job *job, void *memory, skin_track track) {
     assert(memory);
     morph_scratch *scratch =
-        ULNA_AT(morph_scratch, memory, (0 - (uintptr_t)memory) % ULNA_MESH_BEST_ALIGNMENT);
+        ULNA_AT(morph_scratch, memory, (0 - (uintptr_t)memory) % ULNA_BEST_ALIGNMENT);
     job->streams[track.attribute].morphed = scratch->windows[track.attribute];
     job->tracks = scratch->tracks;
     job->tracks[job->track_count++] = track;

@@ -4,9 +4,6 @@
 
 #include "ulna/mesh.h"
 
-/* A mesh needs only ULNA_BLOB_ALIGNMENT, but skins fastest from a multiple of this. */
-#define ULNA_MESH_BEST_ALIGNMENT 64
-
 /* The sizes of the asset's tables that a mesh refers into. */
 typedef struct ulna_mesh_limits {
     uint32_t joint_count;
