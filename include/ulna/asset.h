@@ -43,6 +43,15 @@ ULNA_API ulna_skin ulna_asset_skin(const ulna_asset *asset);
 ULNA_API ulna_result ulna_asset_bind_skin(const ulna_asset *asset, const ulna_skeleton *skeleton,
                                           uint16_t *joints, ulna_skin *skin, ulna_error *error);
 
+/**
+ * The same for meshes with nodes of their own, such as a rigid helmet under "Head". A joint that
+ * the skeleton lacks rides, at rest, on its nearest ancestor that it has (up to 64 levels higher).
+ * `inverse_binds` has room for one matrix a slot, and `skin` points to it too.
+ */
+ULNA_API ulna_result ulna_asset_attach_skin(const ulna_asset *asset, const ulna_skeleton *skeleton,
+                                            uint16_t *joints, ulna_matrix *inverse_binds,
+                                            ulna_skin *skin, ulna_error *error);
+
 ULNA_API uint32_t ulna_asset_material_count(const ulna_asset *asset);
 ULNA_API ulna_material ulna_asset_material(const ulna_asset *asset, uint32_t index);
 ULNA_API uint32_t ulna_asset_texture_count(const ulna_asset *asset);

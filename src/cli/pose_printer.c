@@ -33,6 +33,22 @@ static bool quote_names(pose_printer *printer) {
     return valid;
 }
 
+static int attach_meshes(pose_printer *printer, const cli_input *rig, const cli_input *meshes) {
+    printer->slot_joints = cli_allocate(printer->skin.slot_count, sizeof(uint16_t));
+    printer->inverse_binds = cli_allocate(printer->skin.slot_count, sizeof(ulna_matrix));
+    ulna_error lack, error;
+    if (!ulna_asset_bind_skin(meshes->asset, printer->skeleton, printer->slot_joints,
+                              &printer->skin, &lack)) {
+        return EXIT_SUCCESS;
+    }
+    if (ulna_asset_attach_skin(meshes->asset, printer->skeleton, printer->slot_joints,
+                               printer->inverse_binds, &printer->skin, &error)) {
+        return cli_fail("%s does not fit %s: %s", meshes->path, rig->path, error.message);
+    }
+    cli_warn("%s: %s; each such joint rides on its parent", meshes->path, lack.message);
+    return EXIT_SUCCESS;
+}
+
 static int prepare_skinning(pose_printer *printer, const cli_input *rig, const cli_input *meshes) {
     printer->meshes = meshes->asset;
     printer->skin = ulna_asset_skin(meshes->asset);
@@ -48,16 +64,7 @@ static int prepare_skinning(pose_printer *printer, const cli_input *rig, const c
     }
     printer->positions = cli_allocate(most_vertices, 3 * sizeof(float));
     printer->scratch = cli_allocate(1, most_scratch);
-    if (meshes == rig) {
-        return EXIT_SUCCESS;
-    }
-    printer->slot_joints = cli_allocate(printer->skin.slot_count, sizeof(uint16_t));
-    ulna_error error;
-    if (ulna_asset_bind_skin(meshes->asset, printer->skeleton, printer->slot_joints, &printer->skin,
-                             &error)) {
-        return cli_fail("%s does not fit %s: %s", meshes->path, rig->path, error.message);
-    }
-    return EXIT_SUCCESS;
+    return meshes == rig ? EXIT_SUCCESS : attach_meshes(printer, rig, meshes);
 }
 
 int pose_printer_open(pose_printer *printer, const cli_input *rig, const cli_input *meshes,
@@ -78,6 +85,7 @@ void pose_printer_close(pose_printer *printer) {
     free(printer->names);
     free(printer->matrices);
     free(printer->slot_joints);
+    free(printer->inverse_binds);
     free(printer->palette);
     free(printer->positions);
     free(printer->scratch);
@@ -132,20 +140,27 @@ static void print_properties(const pose_printer *printer, const ulna_pose *pose)
     }
 }
 
+/* A rig that has no weights for another asset's mesh leaves it with those it has at rest. */
+static const float *morph_weights(const pose_printer *printer, const ulna_mesh *mesh,
+                                  const ulna_pose *pose) {
+    const float *posed = ulna_mesh_morph_weights(mesh, printer->skeleton, pose);
+    const ulna_skeleton *own = ulna_asset_skeleton(printer->meshes);
+    return posed ? posed : ulna_mesh_morph_weights(mesh, own, ulna_skeleton_rest_pose(own));
+}
+
 static void print_vertices(const pose_printer *printer, const ulna_pose *pose) {
     ulna_palette_compute(&printer->skin, printer->matrices, printer->palette);
     const char *separator = "";
     for (uint32_t i = 0; i < ulna_asset_mesh_count(printer->meshes); i++) {
         const ulna_mesh *mesh = ulna_asset_mesh(printer->meshes, i);
         const ulna_mesh_info info = ulna_mesh_describe(mesh);
-        ulna_mesh_skin(mesh,
-                       &(ulna_skinning){
-                           .palette = printer->palette,
-                           .morph_weights = ulna_mesh_morph_weights(mesh, printer->skeleton, pose),
-                           .method = info.skinning,
-                           .scratch = printer->scratch,
-                           .positions = printer->positions,
-                       });
+        ulna_mesh_skin(mesh, &(ulna_skinning){
+                                 .palette = printer->palette,
+                                 .morph_weights = morph_weights(printer, mesh, pose),
+                                 .method = info.skinning,
+                                 .scratch = printer->scratch,
+                                 .positions = printer->positions,
+                             });
         for (size_t vertex = 0; vertex < info.vertex_count; vertex++) {
             const float *position = printer->positions + 3 * vertex;
             if (printer->json) {

@@ -15,6 +15,7 @@ typedef struct pose_printer {
     const ulna_asset *meshes; /* NULL to print no vertices. */
     ulna_skin skin;
     uint16_t *slot_joints;
+    ulna_matrix *inverse_binds;
     ulna_matrix *palette;
     float *positions;
     void *scratch;

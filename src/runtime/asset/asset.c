@@ -64,20 +64,3 @@ ulna_skin ulna_asset_skin(const ulna_asset *asset) {
                        .inverse_binds = section.bytes,
                        .slot_count = section.count};
 }
-
-ulna_result ulna_asset_bind_skin(const ulna_asset *asset, const ulna_skeleton *skeleton,
-                                 uint16_t *joints, ulna_skin *skin, ulna_error *error) {
-    const ulna_skeleton *own_skeleton = ulna_asset_skeleton(asset);
-    const ulna_skin own = ulna_asset_skin(asset);
-    for (uint32_t slot = 0; slot < own.slot_count; slot++) {
-        const uint32_t joint = ulna_skeleton_match(own_skeleton, own.joints[slot], skeleton);
-        if (joint == ULNA_NONE) {
-            return ULNA_FAIL(error, ULNA_ERROR_NOT_FOUND,
-                             "the meshes follow joint \"%s\", which the skeleton lacks",
-                             ulna_skeleton_joint(own_skeleton, own.joints[slot]).name);
-        }
-        joints[slot] = (uint16_t)joint;
-    }
-    *skin = (ulna_skin){joints, own.inverse_binds, own.slot_count};
-    return ULNA_OK;
-}
