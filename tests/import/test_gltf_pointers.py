@@ -85,6 +85,50 @@ class Pointers(CommandTest):
         self.assertEqual(found["Face", "node", "visible"], [0])
         self.assertEqual(properties(self.pose(asset))[ior, "generic", "value"], [1.25])
 
+    def glowing(self, *names):
+        """A chain of nodes, listed from its tip to its root, whose "Lamp" has a value."""
+        gltf = Gltf()
+        for index, name in enumerate(names):
+            gltf.node(name, children=[index - 1] if index else None, extras={"glow": index})
+        pointer = f"/nodes/{names.index('Lamp')}/extras/glow"
+        gltf.animation("Glow", [gltf.channel(None, pointer, [0, 1], [0, 8]),
+                                gltf.channel(len(names) - 1, "scale", [0], [[1, 1, 1]])])
+        return gltf
+
+    def assert_glow(self, asset, name, clip=0):
+        self.ulna("export", asset, "-o", "again.glb")
+        for each in (asset, "again.glb"):
+            pose = self.pose(each, "--clip-index", clip, "--time", 0.5)
+            self.assertEqual(properties(pose), {(name, "generic", "value"): [4]})
+
+    def test_a_generic_pointer_follows_its_node(self):
+        gltf = self.glowing("Lamp", "Arm", "Root")
+        model = gltf.save(self.folder / "lamp.glb")
+        self.assert_glow(self.import_asset(model), "/nodes/2/extras/glow")
+        other = self.glowing("Lamp", "Cable", "Arm", "Root").save(self.folder / "other.glb")
+        self.assert_glow(self.import_asset(model, other), "/nodes/2/extras/glow", clip=1)
+
+    def test_a_generic_pointer_outlives_stripping(self):
+        gltf = Gltf()
+        gltf.node("Control")
+        gltf.node("Lamp")
+        gltf.node("Body", mesh=gltf.point_mesh([0, 0, 0]))
+        gltf.animation("Glow", [gltf.channel(None, "/nodes/1/extras/glow", [0, 1], [0, 8])])
+        model = gltf.save(self.folder / "lamp.glb")
+        self.assert_glow(self.import_asset(model, "--strip"), "Lamp/extras/glow")
+        self.assert_glow(self.import_asset(model, "--strip", "--keep", "Lamp"),
+                         "/nodes/0/extras/glow")
+
+    def test_clips_are_exported_without_any_node(self):
+        gltf = Gltf()
+        gltf.add("materials", name="Fog")
+        gltf.animation("Empty", [])
+        gltf.animation("Fade", [gltf.channel(None, "/materials/0/alphaCutoff", [0, 1], [0, 1])])
+        done = self.ulna("export", gltf.save(self.folder / "fog.glb"), "-o", "again.glb")
+        self.assertIn('"Empty" is left out', done.stderr)
+        pose = self.pose("again.glb", "--clip", "Fade", "--time", 0.5)
+        self.assertEqual(properties(pose), {("Fog", "material", "alphaCutoff"): [0.5]})
+
     def assert_joints(self, pose, nodes):
         parents = {child: i for i, node in enumerate(nodes) for child in node.get("children", [])}
         for index, node in enumerate(nodes):

@@ -1,6 +1,7 @@
 /* Dropping nodes that move nothing. Every ancestor of what stays, stays, so no pose changes. */
 #include "import/edit/editor.h"
 #include "import/edit/match.h"
+#include "import/gltf/pointer.h"
 #include "runtime/clip/format.h"
 #include "runtime/skeleton/names.h"
 #include "ulna/edit.h"
@@ -46,14 +47,24 @@ static bool mark_needed(const ulna_model *model, bool *stays) {
     return has_mesh;
 }
 
-static void compact_nodes(ulna_model *model, const bool *stays, uint32_t *places) {
+static ulna_result renumber_values(ulna_model *model, const uint32_t *places, ulna_error *error) {
+    for (uint32_t i = 0; i < model->value_count; i++) {
+        const char **name = &model->values[i].name;
+        *name = ulna_gltf_pointer_renumber(*name, model, places, model->arena, error);
+        if (!*name) {
+            return ulna_failure(error);
+        }
+    }
+    return ULNA_OK;
+}
+
+static void compact_nodes(ulna_model *model, const uint32_t *places) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < model->node_count; i++) {
-        places[i] = stays[i] ? count++ : ULNA_NONE;
-        if (stays[i]) {
+        if (places[i] != ULNA_NONE) {
             ulna_model_node node = model->nodes[i];
             node.parent = node.parent == ULNA_NONE ? ULNA_NONE : places[node.parent];
-            model->nodes[places[i]] = node;
+            model->nodes[count++] = node;
         }
     }
     model->node_count = count;
@@ -104,7 +115,12 @@ static ulna_result strip(ulna_model *model, const char *const *keep, uint32_t ke
         return ulna_model_warn(model, error,
                                "no node was stripped: without a mesh, nothing says which matter");
     }
-    compact_nodes(model, stays, places);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        places[i] = stays[i] ? count++ : ULNA_NONE;
+    }
+    result = renumber_values(model, places, error);
+    compact_nodes(model, places);
     for (uint32_t i = 0; i < model->skin_count && !result; i++) {
         result = renumber_skin(model, &model->skins[i], places, error);
     }

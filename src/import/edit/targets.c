@@ -1,5 +1,7 @@
 #include "import/edit/targets.h"
 
+#include "import/gltf/pointer.h"
+
 #include <string.h>
 
 static const ulna_model_mesh *held_mesh(const ulna_model *model, uint32_t node) {
@@ -85,6 +87,18 @@ static bool name_objects(ulna_match_side *side, const ulna_model *model, uint64_
     return true;
 }
 
+/* A pointer into the source's nodes must name the model's. */
+static bool renumber_values(const ulna_match_side *values, const ulna_fit *fit, ulna_arena *arena,
+                            ulna_error *error) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < values->count; i++) {
+        values->names[i] = ulna_gltf_pointer_renumber(values->names[i], fit->from.model,
+                                                      fit->from.partners, arena, error);
+        ok = values->names[i] != NULL;
+    }
+    return ok;
+}
+
 static bool adopt_value(ulna_model *model, ulna_model_value value, ulna_error *error) {
     const void *rest = value.rest;
     value.name = ulna_arena_format(model->arena, error, "%s", value.name ? value.name : "");
@@ -96,8 +110,9 @@ static bool adopt_value(ulna_model *model, ulna_model_value value, ulna_error *e
 }
 
 /* A value of the same name and another shape is no partner, and cannot be added beside it. */
-static bool adopt_values(uint32_t *partners, const ulna_model *source, ulna_model *model,
+static bool adopt_values(const ulna_match_side *from, const ulna_model *source, ulna_model *model,
                          ulna_error *error) {
+    uint32_t *partners = from->partners;
     const ulna_model_value *own = model->values;
     size_t count = model->value_count;
     for (uint32_t i = 0; i < source->value_count; i++) {
@@ -112,11 +127,12 @@ static bool adopt_values(uint32_t *partners, const ulna_model *source, ulna_mode
         }
     }
     for (uint32_t i = 0; ok && i < source->value_count; i++) {
-        const ulna_model_value *value = &source->values[i];
+        ulna_model_value value = source->values[i];
+        value.name = from->names[i];
         if (partners[i] == ULNA_NONE) {
             partners[i] = model->value_count;
-            ok = adopt_value(model, *value, error);
-        } else if (own[partners[i]].type != value->type || own[partners[i]].count != value->count) {
+            ok = adopt_value(model, value, error);
+        } else if (own[partners[i]].type != value.type || own[partners[i]].count != value.count) {
             partners[i] = ULNA_NONE;
         }
     }
@@ -126,18 +142,19 @@ static bool adopt_values(uint32_t *partners, const ulna_model *source, ulna_mode
 bool ulna_target_map_create(ulna_target_map *map, const ulna_fit *fit, ulna_model *model,
                             ulna_arena *arena, ulna_error *error) {
     *map = (ulna_target_map){.partners[ULNA_SCHEMA_NODE] = fit->from.partners};
+    ulna_match_side from; /* In the end, the generic values. */
     for (uint64_t schema = ULNA_SCHEMA_LIGHT; schema <= ULNA_SCHEMA_GENERIC; schema++) {
-        ulna_match_side from;
         ulna_match_side to;
         if (!name_objects(&from, fit->from.model, schema, arena, error) ||
             !name_objects(&to, model, schema, arena, error) ||
+            (schema == ULNA_SCHEMA_GENERIC && !renumber_values(&from, fit, arena, error)) ||
             !ulna_match_loosely(&from, &to, arena, error)) {
             return false;
         }
         map->partners[schema] = from.partners;
     }
     return match_morphs(map, fit, arena, error) &&
-           adopt_values(map->partners[ULNA_SCHEMA_GENERIC], fit->from.model, model, error);
+           adopt_values(&from, fit->from.model, model, error);
 }
 
 /* Adds `count` of a channel's weights, from its element `first`, as a channel of their own. */

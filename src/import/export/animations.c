@@ -131,6 +131,13 @@ static void write_animation(ulna_document *document, const ulna_clip_desc *clip)
         write_channels(&writer, order, pieces);
     }
     ulna_arena_release(&arena);
+    if (!json_object_get(writer.animation, "channels") && document->model->node_count == 0) {
+        ULNA_DOCUMENT_WARN(document, "clip \"%s\" is left out, as it has nothing to animate",
+                           clip->name);
+        json_t *animations = json_object_get(document->root, "animations");
+        json_array_remove(animations, json_array_size(animations) - 1);
+        return;
+    }
     if (!json_object_get(writer.animation, "channels")) {
         /* glTF has no empty animation; this one holds the first node at rest. */
         write_channel(&writer, &(ulna_target){ULNA_SCHEMA_NODE, 0, NULL}, ULNA_NODE_TRANSLATION,
@@ -149,13 +156,12 @@ static void write_animation(ulna_document *document, const ulna_clip_desc *clip)
 
 void ulna_export_animations(ulna_document *document) {
     ulna_model *model = document->model;
-    if (model->clip_count > 0 && model->node_count == 0) {
-        ULNA_DOCUMENT_WARN(document, "the clips are left out, as there is no node to animate");
-        return;
-    }
     document->value_pointers =
         ULNA_NEW(model->arena, model->value_count, const char *, document->error);
     for (uint32_t i = 0; i < model->clip_count && ulna_document_ok(document); i++) {
         write_animation(document, &model->clips[i].desc);
+    }
+    if (json_array_size(json_object_get(document->root, "animations")) == 0) {
+        json_object_del(document->root, "animations");
     }
 }

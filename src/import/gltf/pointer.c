@@ -105,6 +105,23 @@ static const char *skip_indexed(const char *text, const char *prefix, uint32_t *
                : NULL;
 }
 
+const char *ulna_gltf_pointer_renumber(const char *name, const ulna_model *model,
+                                       const uint32_t *places, ulna_arena *arena,
+                                       ulna_error *error) {
+    name = name ? name : "";
+    uint32_t node = 0;
+    const char *path = skip_indexed(name, "/nodes", &node);
+    if (!path || *path != '/' || node >= model->node_count) {
+        return name;
+    }
+    if (places[node] != ULNA_NONE) {
+        return ulna_arena_format(arena, error, "/nodes/%u%s", places[node], path);
+    }
+    const char *owner = model->nodes[node].name;
+    return owner && *owner ? ulna_arena_format(arena, error, "%s%s", owner, path)
+                           : ulna_arena_format(arena, error, "node %u%s", node, path);
+}
+
 bool ulna_gltf_pointer_parse(const char *text, ulna_gltf_pointer *pointer) {
     for (int i = 0; i < PROPERTY_COUNT; i++) {
         const uint64_t schema = properties[i].schema;

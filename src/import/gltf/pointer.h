@@ -2,7 +2,8 @@
 #ifndef ULNA_GLTF_POINTER_H
 #define ULNA_GLTF_POINTER_H
 
-#include "ulna/scene.h"
+#include "import/base/arena.h"
+#include "ulna/model.h"
 #include "ulna/schema.h"
 
 /*
@@ -25,6 +26,14 @@ typedef struct ulna_gltf_pointer {
 
 /* False if the pointer names no property of a built-in schema. */
 bool ulna_gltf_pointer_parse(const char *text, ulna_gltf_pointer *pointer);
+
+/*
+ * A generic value's name once the nodes of `model` have moved to `places`: "/nodes/N/..." follows
+ * its node, or takes the node's name if that has no place. Others stay. NULL without memory.
+ */
+const char *ulna_gltf_pointer_renumber(const char *name, const ulna_model *model,
+                                       const uint32_t *places, ulna_arena *arena,
+                                       ulna_error *error);
 
 /* Reads an array index from the start of `text`, and returns where it ends, or NULL. */
 const char *ulna_gltf_pointer_index(const char *text, uint32_t *index);

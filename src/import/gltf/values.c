@@ -1,6 +1,7 @@
 /* Animated pointers that no built-in schema covers become the model's generic values. */
 #include "import/gltf/animation.h"
 #include "import/gltf/format.h"
+#include "import/gltf/pointer.h"
 
 #include <string.h>
 
@@ -65,7 +66,12 @@ static const char *name_for(gltf_document *doc, const char *pointer) {
     } else if (name) {
         memcpy(name, pointer, length + 1);
     }
-    return name;
+    const char *moved = ulna_gltf_pointer_renumber(name, doc->model, doc->node_places,
+                                                   doc->model->arena, doc->source->error);
+    if (!moved) {
+        ulna_gltf_take(doc, ulna_failure(doc->source->error));
+    }
+    return moved;
 }
 
 uint32_t ulna_gltf_generic_value(gltf_animation_reader *reader, const char *pointer,
