@@ -1,4 +1,5 @@
 """Faults that importers are known for, each as a small glTF file and its right pose."""
+import array
 import base64
 import math
 import unittest
@@ -160,6 +161,36 @@ class Faults(CommandTest):
         poses = self.poses(asset, "--clip", "Jump", "--fps", 997)
         seen = {round(positions(pose)["Joint"][0], 4) for pose in poses}
         self.assertEqual(seen, {0, 10, 20})
+
+    def test_a_step_has_happened_on_its_frame_and_at_its_stated_time(self):
+        for rate, digits in ((30, 17), (17, 17), (24, 4)):
+            self.gltf = Gltf()
+            frames = [frame / rate for frame in range(40)]
+            stated = array.array("f", [round(time, digits) for time in frames]).tolist()
+            self.gltf.animation("Tick", [self.slide("Joint", stated, range(40), "STEP")])
+            self.ulna("export", self.build(), "-o", "again.glb")
+            for asset in ("out.ulna", "again.glb"):
+                for times in (frames, stated):
+                    poses = self.poses(asset, "--clip", "Tick", *(f"--time={t}" for t in times))
+                    self.assertEqual([positions(pose)["Joint"][0] for pose in poses], [*range(40)])
+
+    def test_morphed_vertices_are_held_to_the_bound(self):
+        joint = self.gltf.node("Joint", mesh=self.gltf.point_mesh([0, 0, 0], morph=[3, 0, 0]),
+                               weights=[1])
+        angles = [40 * math.sin(frame / 7) for frame in range(91)]
+        self.gltf.animation("Lash", [self.gltf.channel(
+            joint, "rotation", [i / 30 for i in range(91)], [rotation("z", a) for a in angles])])
+        asset = self.build("--error", "0.1mm")
+        self.assertGreater(self.report["max_error"], 0)
+        for pose, angle in zip(self.poses(asset, "--clip", "Lash", "--fps", 30, "--mesh"),
+                               map(math.radians, angles), strict=True):
+            self.assert_vertex(pose, [3 * math.cos(angle), 3 * math.sin(angle), 0])
+
+    def test_weights_without_a_mesh_are_not_lost_in_silence(self):
+        self.gltf.animation("Talk", [self.hold(self.gltf.node("Face"), "weights", 1)])
+        self.build()
+        (warning,) = self.report["warnings"]
+        self.assertIn('weights of node "Face"', warning)
 
     def test_clip_of_no_length(self):
         self.gltf.animation("Still", [self.slide("A", [0], [3]), self.slide("B", [0], [4])])

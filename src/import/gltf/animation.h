@@ -9,6 +9,7 @@
 typedef struct gltf_timeline {
     const float *seconds;
     const ulna_time *times; /* Snapped for `frame_time`. They may repeat, or be negative. */
+    const ulna_time *steps; /* The same for step keys, or NULL until some need them. */
     ulna_time frame_time;
     uint32_t last_clip; /* The number, from 1, of the last clip that listed it. */
 } gltf_timeline;
@@ -57,6 +58,9 @@ uint32_t ulna_gltf_generic_value(gltf_animation_reader *reader, const char *poin
 /* timelines.c: fills the timeline of each used sampler, and sets the frame time and duration. */
 void ulna_gltf_read_timelines(gltf_animation_reader *reader, uint32_t clip_index,
                               ulna_model_clip *clip);
+
+/* timelines.c: the times at which step keys take effect. NULL after a failure. */
+const ulna_time *ulna_gltf_step_times(gltf_animation_reader *reader, const gltf_accessor *input);
 
 /* keys.c: adds a channel for `count` of the elements that a write covers, from `first` on. */
 void ulna_gltf_add_keys(gltf_animation_reader *reader, const gltf_write *write, uint32_t first,

@@ -65,13 +65,16 @@ static void add_write(gltf_animation_reader *reader, const char *pointer, gltf_w
     }
 }
 
-/* A node whose mesh is left out, or has no targets, has no weights to write. */
 static void add_weights(gltf_animation_reader *reader, const char *pointer, uint32_t node,
                         uint32_t element, gltf_write write) {
     const ulna_model *model = reader->doc->model;
     const uint32_t mesh = model->nodes[node].mesh;
     const uint32_t count = mesh == ULNA_NONE ? 0 : model->meshes[mesh].morph_count;
     if (count == 0) {
+        ulna_gltf_warn(reader->doc,
+                       "animation \"%s\": the weights of node \"%s\" are left out, as it holds no "
+                       "mesh with morph targets",
+                       reader->name, model->nodes[node].name);
         return;
     }
     if (element != ULNA_NONE && element >= count) {

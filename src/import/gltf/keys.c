@@ -49,6 +49,9 @@ static ulna_sampler read_keys(gltf_animation_reader *reader, const gltf_write *w
                          .key_count = sampler->input->count,
                          .times = reader->timelines[sampler->input->index].times};
     void *values = read_values(reader->doc, sampler, first, &keys);
+    if (values && keys.interpolation == ULNA_STEP) {
+        keys.times = ulna_gltf_step_times(reader, sampler->input);
+    }
     if (!ulna_gltf_ok(reader->doc)) {
         return keys;
     }

@@ -39,7 +39,27 @@ static void snap(gltf_document *doc, gltf_timeline *timeline, uint32_t count,
         }
     }
     timeline->times = times;
+    timeline->steps = NULL;
     timeline->frame_time = frame_time;
+}
+
+/* Snapping may not delay a step: it has happened both on its frame and at the file's own time. */
+const ulna_time *ulna_gltf_step_times(gltf_animation_reader *reader, const gltf_accessor *input) {
+    gltf_timeline *timeline = &reader->timelines[input->index];
+    if (timeline->steps) {
+        return timeline->steps;
+    }
+    const ulna_time *times = timeline->times;
+    ulna_time *steps = GLTF_NEW(reader->doc, reader->doc->model->arena, input->count, ulna_time);
+    for (uint32_t i = 0; steps && i < input->count; i++) {
+        const ulna_time stated = ulna_time_from_seconds(timeline->seconds[i]);
+        steps[i] = stated < times[i] ? stated : times[i];
+        if (i > 0 && (times[i] == times[i - 1] || steps[i] <= steps[i - 1])) {
+            steps[i] = steps[i - 1] + (times[i] > times[i - 1]);
+        }
+    }
+    timeline->steps = steps;
+    return steps;
 }
 
 /* Lists each timeline of the clip once. */

@@ -23,26 +23,40 @@ static ulna_vec3 carry(survey *found, uint32_t node, ulna_vec3 local) {
     return vec3_add(offset, matrix_column(&found->matrices[node], 3));
 }
 
-static void include_mesh(survey *found, const ulna_model *model, uint32_t holder) {
+/* Where a vertex's joints, or else its mesh's node, carry `position`. */
+static ulna_vec3 carry_vertex(survey *found, const ulna_model *model, uint32_t holder,
+                              size_t vertex, ulna_vec3 position) {
     const ulna_model_node *node = &model->nodes[holder];
     const ulna_model_mesh *mesh = &model->meshes[node->mesh];
     const ulna_model_skin *skin = node->skin == ULNA_NONE ? NULL : &model->skins[node->skin];
     const size_t influences = skin ? mesh->influence_count : 0;
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const ulna_vec3 position = mesh->positions[vertex];
-        ulna_vec3 sum = {0, 0, 0};
-        float total = 0;
-        for (size_t i = vertex * influences; i < (vertex + 1) * influences; i++) {
-            if (mesh->weights[i] > 0) {
-                const uint16_t slot = mesh->slots[i];
-                const ulna_vec3 local = matrix_apply_point(&skin->inverse_binds[slot], position);
-                const ulna_vec3 carried = carry(found, skin->nodes[slot], local);
-                sum = vec3_add(sum, vec3_scale(carried, mesh->weights[i]));
-                total += mesh->weights[i];
-            }
+    ulna_vec3 sum = {0, 0, 0};
+    float total = 0;
+    for (size_t i = vertex * influences; i < (vertex + 1) * influences; i++) {
+        if (mesh->weights[i] > 0) {
+            const uint16_t slot = mesh->slots[i];
+            const ulna_vec3 local = matrix_apply_point(&skin->inverse_binds[slot], position);
+            const ulna_vec3 carried = carry(found, skin->nodes[slot], local);
+            sum = vec3_add(sum, vec3_scale(carried, mesh->weights[i]));
+            total += mesh->weights[i];
         }
-        include_point(found,
-                      total > 0 ? vec3_scale(sum, 1 / total) : carry(found, holder, position));
+    }
+    return total > 0 ? vec3_scale(sum, 1 / total) : carry(found, holder, position);
+}
+
+static void include_mesh(survey *found, const ulna_model *model, uint32_t holder) {
+    const ulna_model_mesh *mesh = &model->meshes[model->nodes[holder].mesh];
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        include_point(found, carry_vertex(found, model, holder, vertex, mesh->positions[vertex]));
+    }
+    /* A shell also reaches as far as each target takes a vertex, but the model is no larger. */
+    for (uint32_t target = 0; target < mesh->morph_count; target++) {
+        const ulna_model_morph *morph = &mesh->morphs[target];
+        for (uint32_t i = 0; i < morph->count; i++) {
+            const uint32_t vertex = morph->vertices[i];
+            carry_vertex(found, model, holder, vertex,
+                         vec3_add(mesh->positions[vertex], morph->positions[i]));
+        }
     }
 }
 
