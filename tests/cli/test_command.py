@@ -4,11 +4,12 @@ import os
 import random
 import resource
 import struct
+import subprocess
 import unittest
 
 from gltf_builder import Gltf
 from rigs import build_rig, nearest, walk_fingertip, walk_pose
-from ulna_cli import CommandTest, positions, properties
+from ulna_cli import ENVIRONMENT, ROOT, ULNA, CommandTest, positions, properties
 
 COMMANDS = ["import", "info", "pose", "export"]
 
@@ -109,6 +110,22 @@ class Outputs(HeroTest):
         self.ulna("import", self.hero, "-o", "other.ulna", "--threads", 1, "--isa", "scalar")
         self.assertEqual((self.folder / "other.ulna").read_bytes(), expected)
 
+    def test_every_instruction_set_prints_the_same_poses(self):
+        character = ROOT / "assets" / "character.glb"
+        printed = {}
+        for isa in ("scalar", "sse2", "avx2", "avx512", "neon"):
+            if subprocess.run([ULNA, "info", self.hero, "--isa", isa], env=ENVIRONMENT,
+                              capture_output=True).returncode == 0:
+                printed[isa] = [
+                    self.ulna("pose", asset, "--clip-index", 1, "--fps", 7, "--mesh", "--json",
+                              "--isa", isa).stdout
+                    for asset in (self.import_asset(character, "--isa", isa, *flags)
+                                  for flags in ([], ["--lossless"]))]
+        if len(printed) < 2:
+            self.skipTest("this processor has one instruction set")
+        for isa, text in printed.items():
+            self.assertTrue(text == printed["scalar"], isa)
+
     def test_export_keeps_the_motion(self):
         self.ulna("export", self.import_asset(self.hero), "-o", "again.glb")
         pose = self.pose("again.glb", "--clip", "Walk", "--time", 1)
@@ -181,6 +198,19 @@ class Printing(HeroTest):
         pose = self.pose(rig, "--clips-from", moves, "--clip", "Walk", "--time", 0.5,
                          "--mesh-from", body)
         self.assert_near(nearest(pose["vertices"], walk_fingertip(0.5)), walk_fingertip(0.5))
+
+    def test_meshes_with_nodes_and_morphs_that_the_rig_lacks(self):
+        gear = Gltf()
+        mount = gear.node("Mount", gear.node("Hand"), translation=[0, 0.3, 0], scale=[2, 2, 2])
+        gear.node("Ring", mount, translation=[0, -0.15, 0], weights=[0.5],
+                  mesh=gear.point_mesh([0, 0, 0], morph=[0.1, 0, 0]))
+        arguments = ["pose", self.hero, "--clip", "Walk", "--time", 1, "--json", "--mesh-from"]
+        done = self.ulna(*arguments, gear.save(self.folder / "gear.glb"))
+        self.assertIn('"Ring"', done.stderr)
+        vertices = json.loads(done.stdout)["vertices"]
+        self.assert_near(nearest(vertices, walk_fingertip(1)), walk_fingertip(1), 2e-4)
+        gear.json["nodes"][0]["name"] = "Claw"
+        self.assertIn("does not fit", self.refusal(*arguments, gear.save(self.folder / "gear.glb")))
 
 
 if __name__ == "__main__":

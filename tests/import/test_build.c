@@ -29,8 +29,8 @@ static const ulna_pose *sample_clip(const ulna_clip *clip, const ulna_skeleton *
     return pose;
 }
 
-static const float *skin_body(const ulna_asset *asset, const ulna_skeleton *skeleton,
-                              const ulna_pose *pose) {
+static ulna_skinning skin_body(const ulna_asset *asset, const ulna_skeleton *skeleton,
+                               const ulna_pose *pose) {
     ulna_error error;
     ulna_skin skin;
     uint16_t *joints = test_memory(ulna_asset_skin(asset).slot_count * sizeof *joints);
@@ -40,13 +40,14 @@ static const float *skin_body(const ulna_asset *asset, const ulna_skeleton *skel
     ulna_pose_to_model(skeleton, pose, model);
     ulna_palette_compute(&skin, model, palette);
     const ulna_mesh *mesh = ulna_asset_mesh(asset, 0);
-    const ulna_skinning job = {
-        .palette = palette,
-        .morph_weights = ulna_mesh_morph_weights(mesh, skeleton, pose),
-        .scratch = test_memory(ulna_mesh_scratch_size(mesh)),
-        .positions = test_memory(ulna_mesh_describe(mesh).vertex_count * sizeof(ulna_vec3))};
+    const size_t size = ulna_mesh_describe(mesh).vertex_count * sizeof(ulna_vec3);
+    const ulna_skinning job = {.palette = palette,
+                               .morph_weights = ulna_mesh_morph_weights(mesh, skeleton, pose),
+                               .scratch = test_memory(ulna_mesh_scratch_size(mesh)),
+                               .positions = test_memory(size),
+                               .normals = test_memory(size)};
     ulna_mesh_skin(mesh, &job);
-    return job.positions;
+    return job;
 }
 
 static void the_bytes_depend_on_the_model_alone(void **state) {
@@ -122,18 +123,61 @@ static void split_assets_play_on_a_shared_skeleton_as_the_whole_does(void **stat
     assert_int_equal(ulna_asset_clip_count(meshes), 0);
 
     const ulna_skeleton *own = ulna_asset_skeleton(whole);
-    const float *wanted = skin_body(whole, own, sample_clip(ulna_asset_clip(whole, 0), own, 0.7));
+    const float *wanted =
+        skin_body(whole, own, sample_clip(ulna_asset_clip(whole, 0), own, 0.7)).positions;
     const ulna_skeleton *rigs[] = {ulna_asset_skeleton(clips), ulna_asset_skeleton(meshes),
                                    shared_rig(true)};
     for (uint32_t i = 0; i < COUNT_OF(rigs); i++) {
         const float *got =
-            skin_body(meshes, rigs[i], sample_clip(ulna_asset_clip(clips, 0), rigs[i], 0.7));
+            skin_body(meshes, rigs[i], sample_clip(ulna_asset_clip(clips, 0), rigs[i], 0.7))
+                .positions;
         for (uint32_t k = 0; k < 3 * ulna_mesh_describe(ulna_asset_mesh(whole, 0)).vertex_count;
              k++) {
             assert_near(got[k], wanted[k], 0);
         }
     }
     sample_clip(ulna_asset_find_clip(clips, "blink"), ulna_asset_skeleton(meshes), 0);
+}
+
+/* The hips shrink to nothing in a second, stay so for one, and grow back. */
+static void vanish(ulna_model *model) {
+    enum { KEYS = 91 };
+    static ulna_time times[KEYS];
+    static ulna_vec3 scales[KEYS];
+    for (int key = 0; key < KEYS; key++) {
+        const float scale = fmaxf(0, fabsf((float)key - 45) - 15) / 30;
+        times[key] = key * (ULNA_SECOND / 30);
+        scales[key] = (ulna_vec3){scale, -scale, scale};
+    }
+    static const ulna_sampler sampler = {ULNA_FLOAT3, 1,      ULNA_LINEAR,  KEYS,
+                                         times,       scales, sizeof scales};
+    static const ulna_target target = {ULNA_SCHEMA_NODE, SAMPLE_HIPS, NULL};
+    static const ulna_channel channel = {0, ULNA_NODE_SCALE, 0, 0};
+    model->clips->desc = (ulna_clip_desc){
+        "vanish", times[KEYS - 1], &target, &sampler, &channel, NULL, NULL, 1, 1, 1, 0, 0};
+}
+
+static void normals_keep_their_length_through_a_packed_zero_scale(void **state) {
+    ulna_model *model = sample_model();
+    vanish(model);
+    const ulna_asset *asset = build_asset(model, NULL);
+    ulna_model_destroy(model);
+    const ulna_skeleton *skeleton = ulna_asset_skeleton(asset);
+    ulna_channel_info channel;
+    ulna_clip_channels(ulna_asset_clip(asset, 0), &channel);
+    assert_int_equal(channel.storage, ULNA_STORED_PACKED);
+    const size_t count = ulna_mesh_describe(ulna_asset_mesh(asset, 0)).vertex_count;
+    for (int step = 0; step <= 180; step++) {
+        const ulna_skinning body = skin_body(
+            asset, skeleton, sample_clip(ulna_asset_clip(asset, 0), skeleton, step / 60.0));
+        for (size_t i = 0; i < 3 * count; i += 3) {
+            const float *normal = body.normals + i, *position = body.positions + i;
+            assert_near(hypot(hypot(normal[0], normal[1]), normal[2]), 1, 1e-5);
+            if (step >= 60 && step <= 120) {
+                assert_near(hypot(hypot(position[0], position[1]), position[2]), 0, 1e-4);
+            }
+        }
+    }
 }
 
 static void a_joint_that_the_rig_lacks_is_named(void **state) {
@@ -273,6 +317,7 @@ int main(void) {
         cmocka_unit_test(the_bytes_depend_on_the_model_alone),
         cmocka_unit_test(fields_are_morphs_and_whatever_moves),
         cmocka_unit_test(split_assets_play_on_a_shared_skeleton_as_the_whole_does),
+        cmocka_unit_test(normals_keep_their_length_through_a_packed_zero_scale),
         cmocka_unit_test(a_joint_that_the_rig_lacks_is_named),
         cmocka_unit_test(a_bad_model_yields_no_bytes),
         cmocka_unit_test(the_report_gives_the_default_bound),

@@ -16,7 +16,7 @@ static int by_value(const void *values, uint32_t a, uint32_t b) {
 
 static void sorting_is_stable(void **state) {
     uint64_t seed = 1;
-    uint32_t values[200], order[200];
+    uint32_t values[200] = {0}, order[200];
     for (uint32_t count = 0; count < COUNT_OF(values); count++) {
         for (uint32_t i = 0; i < count; i++) {
             values[i] = random_below(&seed, 20);
