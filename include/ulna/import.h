@@ -20,7 +20,7 @@ ULNA_API ulna_result ulna_file_write(const char *path, const void *data, size_t 
 /**
  * How far clips may stray from the source, in model space. Zero selects each default. A model's
  * size is the diagonal of the box of its joints and vertices at rest, or 1 m if that is zero.
- * Joints that hold a camera or a light do not count.
+ * Joints that hold a camera or a light never make it larger.
  */
 typedef struct ulna_tolerance {
     /** Metres at the source's key times, and ten times that between them. Default: size/20,000. */

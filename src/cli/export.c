@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 static const cli_option options[] = {
     {"output", "OUT.glb", "The file to write", 'o', true},
@@ -12,12 +14,16 @@ static const cli_option options[] = {
 
 static int report(const cli_arguments *arguments, const ulna_model *model, size_t size) {
     cli_print_warnings(model);
+    const char *output = cli_value(arguments, "output"), *suffix = strrchr(output, '.');
+    if (suffix && strcasecmp(suffix, ".gltf") == 0) {
+        cli_warn("%s holds binary glTF, which viewers open only if it is named .glb", output);
+    }
     if (cli_has(arguments, "json")) {
         return cli_print_json(json_pack("{sI si si si}", "bytes", (json_int_t)size, "nodes",
                                         model->node_count, "meshes", model->mesh_count, "clips",
                                         model->clip_count));
     }
-    printf("%s: %s, %s, %s, %s\n", cli_value(arguments, "output"), cli_bytes(size).text,
+    printf("%s: %s, %s, %s, %s\n", output, cli_bytes(size).text,
            cli_count(model->node_count, "node", "nodes").text,
            cli_count(model->mesh_count, "mesh", "meshes").text,
            cli_count(model->clip_count, "clip", "clips").text);

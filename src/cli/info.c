@@ -141,9 +141,14 @@ static void print_joints(const ulna_skeleton *skeleton) {
     free(depths);
 }
 
+static const char *shown(const char *name) {
+    return *name ? name : "(unnamed)";
+}
+
 static void print_mesh(const ulna_mesh *mesh) {
     const ulna_mesh_info info = ulna_mesh_describe(mesh);
-    printf("  %s: %s, %s, ", info.name, cli_count(info.vertex_count, "vertex", "vertices").text,
+    printf("  %s: %s, %s, ", shown(info.name),
+           cli_count(info.vertex_count, "vertex", "vertices").text,
            cli_count(info.index_count / 3, "triangle", "triangles").text);
     if (info.rigid) {
         printf("rigid on joint %u\n", info.joint);
@@ -171,7 +176,7 @@ static void print_channels(const ulna_clip *clip) {
 }
 
 static void print_clip(const ulna_clip *clip) {
-    printf("  %s: %.3f s, %s, %s, error %s\n", ulna_clip_name(clip),
+    printf("  %s: %.3f s, %s, %s, error %s\n", shown(ulna_clip_name(clip)),
            ulna_time_to_seconds(ulna_clip_duration(clip)),
            cli_count(ulna_clip_channel_count(clip), "channel", "channels").text,
            cli_bytes(ulna_clip_stored_size(clip)).text, cli_length(ulna_clip_max_error(clip)).text);

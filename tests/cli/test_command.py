@@ -126,6 +126,18 @@ class Outputs(HeroTest):
         for isa, text in printed.items():
             self.assertTrue(text == printed["scalar"], isa)
 
+    def test_export_warns_of_a_name_that_promises_text(self):
+        self.assertIn(".glb", self.ulna("export", self.hero, "-o", "again.GLTF").stderr)
+        self.assertEqual(self.ulna("export", self.hero, "-o", "again.glb").stderr, "")
+
+    def test_cameras_never_loosen_the_default_bound(self):
+        for height, size in ((0.25, 0.25), (50, 1)):
+            gltf = Gltf()
+            gltf.add("cameras", type="perspective", perspective={"yfov": 1, "znear": 1})
+            gltf.node("Eye", gltf.node("Dolly"), camera=0, translation=[0, height, 0])
+            self.import_asset(gltf.save(self.folder / "shot.glb"))
+            self.assertEqual(self.report["model_size"], size)
+
     def test_export_keeps_the_motion(self):
         self.ulna("export", self.import_asset(self.hero), "-o", "again.glb")
         pose = self.pose("again.glb", "--clip", "Walk", "--time", 1)

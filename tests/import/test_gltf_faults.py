@@ -2,6 +2,7 @@
 import array
 import base64
 import math
+import re
 import unittest
 
 from gltf_builder import Gltf, rotation, translation_matrix
@@ -163,12 +164,14 @@ class Faults(CommandTest):
         self.assertEqual(seen, {0, 10, 20})
 
     def test_a_step_has_happened_on_its_frame_and_at_its_stated_time(self):
-        for rate, digits in ((30, 17), (17, 17), (24, 4)):
+        for rate, digits in ((30, 17), (17, 17), (24, 4), (50, 17)):
             self.gltf = Gltf()
             frames = [frame / rate for frame in range(40)]
             stated = array.array("f", [round(time, digits) for time in frames]).tolist()
             self.gltf.animation("Tick", [self.slide("Joint", stated, range(40), "STEP")])
             self.ulna("export", self.build(), "-o", "again.glb")
+            exported = (self.folder / "again.glb").read_bytes()
+            self.assertEqual(re.findall(rb'"count":(\d+)', exported), [b"40", b"40"])
             for asset in ("out.ulna", "again.glb"):
                 for times in (frames, stated):
                     poses = self.poses(asset, "--clip", "Tick", *(f"--time={t}" for t in times))

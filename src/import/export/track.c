@@ -23,6 +23,10 @@ static int by_time(const void *a, const void *b) {
     return ULNA_COMPARE(*(const ulna_time *)a, *(const ulna_time *)b);
 }
 
+static float to_seconds(ulna_time time) {
+    return (float)ulna_time_to_seconds(time);
+}
+
 static ulna_time *gather_times(ulna_document *document, const ulna_track_source *source,
                                ulna_track *track) {
     size_t room = 1, count = 0;
@@ -33,8 +37,11 @@ static ulna_time *gather_times(ulna_document *document, const ulna_track_source 
     if (!times) {
         return NULL;
     }
+    bool reaches_end = false; /* In floats: a last step may lie a few flicks short of it. */
     for (uint32_t i = 0; i < source->piece_count; i++) {
         const ulna_sampler *sampler = source->pieces[i].sampler;
+        reaches_end |=
+            to_seconds(sampler->times[sampler->key_count - 1]) == to_seconds(source->end);
         const bool jumps = sampler->interpolation == ULNA_STEP && track->interpolation != ULNA_STEP;
         for (uint32_t key = 0; key < sampler->key_count; key++) {
             if (jumps && key > 0) {
@@ -43,7 +50,7 @@ static ulna_time *gather_times(ulna_document *document, const ulna_track_source 
             times[count++] = sampler->times[key];
         }
     }
-    if (source->end > 0 || count == 0) {
+    if ((source->end > 0 && !reaches_end) || count == 0) {
         times[count++] = source->end;
     }
     if (source->piece_count > 1) {
@@ -64,7 +71,7 @@ static ulna_time *gather_times(ulna_document *document, const ulna_track_source 
 static void round_times(const ulna_time *times, ulna_track *track) {
     float *seconds = track->seconds;
     for (uint32_t key = 0; key < track->key_count; key++) {
-        seconds[key] = (float)ulna_time_to_seconds(times[key]);
+        seconds[key] = to_seconds(times[key]);
         if (key > 0 && seconds[key] <= seconds[key - 1] && times[key - 1] % 2 == 0 &&
             times[key] % 2 != 0) {
             seconds[key] = nextafterf(seconds[key - 1], FLT_MAX);

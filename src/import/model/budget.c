@@ -15,6 +15,10 @@ static void include_point(survey *found, ulna_vec3 p) {
                               fmaxf(found->high.z, p.z)};
 }
 
+static float box_diagonal(const survey *found) {
+    return found->low.x <= found->high.x ? vec3_length(vec3_sub(found->high, found->low)) : 0;
+}
+
 /* Where a node carries a point of its own space. Notes how far that is from the node. */
 static ulna_vec3 carry(survey *found, uint32_t node, ulna_vec3 local) {
     const ulna_vec3 offset = matrix_apply_direction(&found->matrices[node], local);
@@ -91,8 +95,14 @@ ulna_result ulna_budget_create(const ulna_model *model, ulna_tolerance tolerance
             include_mesh(&found, model, node);
         }
     }
-    const float diagonal =
-        found.low.x <= found.high.x ? vec3_length(vec3_sub(found.high, found.low)) : 0;
+    float diagonal = box_diagonal(&found);
+    if (diagonal == 0) {
+        /* Cameras and lights are all that there is to measure, and may only tighten the bound. */
+        for (uint32_t node = 0; node < model->node_count; node++) {
+            include_point(&found, matrix_column(&matrices[node], 3));
+        }
+        diagonal = fminf(box_diagonal(&found), 1);
+    }
     if (!isfinite(diagonal)) {
         return ULNA_FAIL(error, ULNA_ERROR_LIMIT,
                          "the rest pose is too large for 32-bit floats; check the nodes' scales");
