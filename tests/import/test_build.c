@@ -172,9 +172,9 @@ static void normals_keep_their_length_through_a_packed_zero_scale(void **state) 
             asset, skeleton, sample_clip(ulna_asset_clip(asset, 0), skeleton, step / 60.0));
         for (size_t i = 0; i < 3 * count; i += 3) {
             const float *normal = body.normals + i, *position = body.positions + i;
-            assert_near(hypot(hypot(normal[0], normal[1]), normal[2]), 1, 1e-5);
+            assert_near(hypotf(hypotf(normal[0], normal[1]), normal[2]), 1, 1e-5);
             if (step >= 60 && step <= 120) {
-                assert_near(hypot(hypot(position[0], position[1]), position[2]), 0, 1e-4);
+                assert_near(hypotf(hypotf(position[0], position[1]), position[2]), 0, 1e-4);
             }
         }
     }
