@@ -17,6 +17,16 @@ ULNA_API ulna_result ulna_file_read(const char *path, ulna_bytes *bytes, ulna_er
 ULNA_API ulna_result ulna_file_write(const char *path, const void *data, size_t size,
                                      ulna_error *error);
 
+typedef struct ulna_output {
+    const char *path;
+    const void *data;
+    size_t size;
+} ulna_output;
+
+/** The same for files that belong together: none is replaced until all have been written. */
+ULNA_API ulna_result ulna_files_write(const ulna_output *outputs, uint32_t count,
+                                      ulna_error *error);
+
 /**
  * How far clips may stray from the source, in model space. Zero selects each default. A model's
  * size is the diagonal of the box of its joints and vertices at rest, or 1 m if that is zero.

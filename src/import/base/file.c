@@ -205,57 +205,84 @@ static int create_temporary(const char *target, char *name, size_t name_size) {
     return file;
 }
 
-static bool replace_file(const char *path, const struct stat *previous, const void *data,
-                         size_t size) {
+/* A whole file under a temporary name, which is empty if there is nothing to rename. */
+typedef struct staged_file {
     char target[ULNA_PATH_SIZE], temporary[ULNA_PATH_SIZE + 64];
-    if (!ulna_path_resolve(path, target)) {
+} staged_file;
+
+static bool stage_replacement(const ulna_output *output, const struct stat *previous,
+                              staged_file *staged) {
+    if (!ulna_path_resolve(output->path, staged->target)) {
         errno = ENAMETOOLONG;
         return false;
     }
-    if (previous && access(target, W_OK) != 0) {
+    if (previous && access(staged->target, W_OK) != 0) {
         return false;
     }
-    const int file = create_temporary(target, temporary, sizeof temporary);
+    const int file = create_temporary(staged->target, staged->temporary, sizeof staged->temporary);
     if (file < 0) {
+        staged->temporary[0] = '\0';
         return false;
     }
     if (previous) {
         /* Some file systems have no modes, and that is no reason to fail. */
         (void)fchmod(file, previous->st_mode & 0777);
     }
-    if (close_after(file, write_all(file, data, size) && fsync(file) == 0) &&
-        rename(temporary, target) == 0) {
-        return true;
-    }
-    const int cause = errno;
-    unlink(temporary);
-    errno = cause;
-    return false;
+    return close_after(file, write_all(file, output->data, output->size) && fsync(file) == 0);
 }
 
-static bool write_file(const char *path, const void *data, size_t size) {
-    struct stat status, output;
+/* A stream cannot be replaced, so it is written at once. */
+static bool stage_file(const ulna_output *output, staged_file *staged) {
+    const char *path = output->path;
+    struct stat status, standard;
     if (stat(path, &status) != 0) {
         const bool names_file = path[0] && path[strlen(path) - 1] != '/';
-        return errno == ENOENT && names_file && replace_file(path, NULL, data, size);
+        return errno == ENOENT && names_file && stage_replacement(output, NULL, staged);
     }
     /* Replacing the file behind /dev/stdout would hide the bytes from whoever holds it open. */
-    if (fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == status.st_dev &&
-        output.st_ino == status.st_ino) {
-        return fflush(stdout) == 0 && write_all(STDOUT_FILENO, data, size);
+    if (fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == status.st_dev &&
+        standard.st_ino == status.st_ino) {
+        return fflush(stdout) == 0 && write_all(STDOUT_FILENO, output->data, output->size);
     }
     if (S_ISREG(status.st_mode)) {
-        return replace_file(path, &status, data, size);
+        return stage_replacement(output, &status, staged);
     }
     const int stream = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-    return stream >= 0 && close_after(stream, write_all(stream, data, size));
+    return stream >= 0 && close_after(stream, write_all(stream, output->data, output->size));
 }
 
-ulna_result ulna_file_write(const char *path, const void *data, size_t size, ulna_error *error) {
-    if (write_file(path, data, size)) {
-        return ULNA_OK;
-    }
+static ulna_result fail_to_write(const char *path, ulna_error *error) {
     const ulna_result result = fail_with_errno(error, "write");
     ulna_error_prefix(error, "%s", path);
     return result;
+}
+
+ulna_result ulna_files_write(const ulna_output *outputs, uint32_t count, ulna_error *error) {
+    staged_file *staged = calloc(count ? count : 1, sizeof *staged);
+    if (!staged) {
+        return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory while writing");
+    }
+    ulna_result result = ULNA_OK;
+    for (uint32_t i = 0; !result && i < count; i++) {
+        if (!stage_file(&outputs[i], &staged[i])) {
+            result = fail_to_write(outputs[i].path, error);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!staged[i].temporary[0]) {
+            continue;
+        }
+        if (!result && rename(staged[i].temporary, staged[i].target) != 0) {
+            result = fail_to_write(outputs[i].path, error);
+        }
+        if (result) {
+            unlink(staged[i].temporary);
+        }
+    }
+    free(staged);
+    return result;
+}
+
+ulna_result ulna_file_write(const char *path, const void *data, size_t size, ulna_error *error) {
+    return ulna_files_write(&(ulna_output){path, data, size}, 1, error);
 }
