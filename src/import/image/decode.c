@@ -50,10 +50,11 @@ static ulna_result decode_jpeg(const void *data, size_t size, ulna_picture *pict
         return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory for the JPEG decoder");
     }
     int width = 0, height = 0, subsampling, space;
+    const int failed =
+        tjDecompressHeader3(jpeg, data, (unsigned long)size, &width, &height, &subsampling, &space);
     ulna_result result =
-        tjDecompressHeader3(jpeg, data, (unsigned long)size, &width, &height, &subsampling, &space)
-            ? damaged(error, "JPEG", tjGetErrorStr2(jpeg))
-            : ulna_picture_create((uint32_t)width, (uint32_t)height, picture, error);
+        failed || !width ? damaged(error, "JPEG", failed ? tjGetErrorStr2(jpeg) : "it has no image")
+                         : ulna_picture_create((uint32_t)width, (uint32_t)height, picture, error);
     const int flags = TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS;
     if (!result && tjDecompress2(jpeg, data, (unsigned long)size, picture->pixels, width, 0, height,
                                  TJPF_RGBA, flags)) {
