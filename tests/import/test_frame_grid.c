@@ -1,7 +1,10 @@
 #include "import/model/frame_grid.h"
 #include "support/check.h"
 
-/* Keys from frame `first` on, rounded to a multiple of `precision` (0 for none), must come back. */
+/*
+ * Keys from frame `first` on, rounded to a multiple of `precision` (0 for none), must show their
+ * rate. They return to their frames only if that moves them by under a microsecond.
+ */
 static void assert_recovered(ulna_time frame_time, uint32_t first, uint32_t count,
                              double precision) {
     float *seconds = malloc(count * sizeof *seconds);
@@ -11,7 +14,12 @@ static void assert_recovered(ulna_time frame_time, uint32_t first, uint32_t coun
     }
     assert_int_equal(ulna_frame_time_find(&(ulna_key_seconds){seconds, count}, 1), frame_time);
     for (uint32_t i = 0; i < count; i++) {
-        assert_int_equal(ulna_time_snap(seconds[i], frame_time), (first + i) * frame_time);
+        const ulna_time snapped = ulna_time_snap(seconds[i], frame_time);
+        if (precision > 1e-6) {
+            assert_near(ulna_time_to_seconds(snapped), seconds[i], 1e-6);
+        } else {
+            assert_int_equal(snapped, (first + i) * frame_time);
+        }
     }
     free(seconds);
 }

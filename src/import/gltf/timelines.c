@@ -43,7 +43,7 @@ static void snap(gltf_document *doc, gltf_timeline *timeline, uint32_t count,
     timeline->frame_time = frame_time;
 }
 
-/* Snapping may not delay a step: it has happened both on its frame and at the file's own time. */
+/* A step has happened both on its frame and at the file's own time. */
 const ulna_time *ulna_gltf_step_times(gltf_animation_reader *reader, const gltf_accessor *input) {
     gltf_timeline *timeline = &reader->timelines[input->index];
     if (timeline->steps) {
@@ -53,7 +53,11 @@ const ulna_time *ulna_gltf_step_times(gltf_animation_reader *reader, const gltf_
     ulna_time *steps = GLTF_NEW(reader->doc, reader->doc->model->arena, input->count, ulna_time);
     for (uint32_t i = 0; steps && i < input->count; i++) {
         const ulna_time stated = ulna_time_from_seconds(timeline->seconds[i]);
+        const ulna_time frame = timeline->frame_time
+                                    ? ulna_nearest_frame(timeline->seconds[i], timeline->frame_time)
+                                    : times[i];
         steps[i] = stated < times[i] ? stated : times[i];
+        steps[i] = frame < steps[i] && times[i] == stated ? frame : steps[i];
         if (i > 0 && (times[i] == times[i - 1] || steps[i] <= steps[i - 1])) {
             steps[i] = steps[i - 1] + (times[i] > times[i - 1]);
         }

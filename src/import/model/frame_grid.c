@@ -21,8 +21,9 @@ enum {
 };
 
 #define FOUR_DECIMALS 0.000051
+#define SIX_DECIMALS 0.00000051
 
-static ulna_time nearest_frame(double seconds, ulna_time frame_time) {
+ulna_time ulna_nearest_frame(double seconds, ulna_time frame_time) {
     return llround((double)ulna_time_from_seconds(seconds) / (double)frame_time) * frame_time;
 }
 
@@ -31,7 +32,8 @@ static double float_rounding(double seconds) {
 }
 
 static bool is_on_frame(double seconds, ulna_time frame_time, double slack) {
-    const double miss = fabs(ulna_time_to_seconds(nearest_frame(seconds, frame_time)) - seconds);
+    const double miss =
+        fabs(ulna_time_to_seconds(ulna_nearest_frame(seconds, frame_time)) - seconds);
     /* Hours into a clip, floats are so coarse that any grid would do. */
     return miss <= fmin(float_rounding(seconds) + slack, ulna_time_to_seconds(frame_time) / 4);
 }
@@ -53,7 +55,7 @@ static ulna_time fit(const ulna_key_seconds *lists, size_t list_count, ulna_time
         ulna_time previous = 0;
         for (uint32_t i = 0; i < list->count; i++) {
             const double seconds = list->seconds[i];
-            const ulna_time time = nearest_frame(seconds, frame_time);
+            const ulna_time time = ulna_nearest_frame(seconds, frame_time);
             if (!is_on_frame(seconds, frame_time, slack) ||
                 (i > 0 && time == previous &&
                  seconds - list->seconds[i - 1] > float_rounding(seconds))) {
@@ -112,7 +114,9 @@ ulna_time ulna_time_snap(double seconds, ulna_time frame_time) {
     for (int i = 0; i < COMMON_COUNT && !frame_time; i++) {
         frame_time = is_on_frame(seconds, common_frame_times[i], 0) ? common_frame_times[i] : 0;
     }
-    return frame_time ? nearest_frame(seconds, frame_time) : ulna_time_from_seconds(seconds);
+    /* A larger move would take a fast joint past the error bound at the file's own time. */
+    const bool snaps = frame_time && is_on_frame(seconds, frame_time, SIX_DECIMALS);
+    return snaps ? ulna_nearest_frame(seconds, frame_time) : ulna_time_from_seconds(seconds);
 }
 
 ulna_time ulna_frame_time_snap(double seconds, double uncertainty) {

@@ -17,9 +17,12 @@ typedef struct ulna_key_seconds {
  */
 ulna_time ulna_frame_time_find(const ulna_key_seconds *lists, size_t list_count);
 
+ulna_time ulna_nearest_frame(double seconds, ulna_time frame_time);
+
 /*
- * A key's time: the nearest frame, given what ulna_frame_time_find returned. With a `frame_time`
- * of 0, the time moves only if it is within a float's rounding of a frame at some common rate.
+ * A key's time, given what ulna_frame_time_find returned: its frame, if it misses that by no more
+ * than rounding to a float or to six decimals. With a `frame_time` of 0, the time moves only if it
+ * is within a float's rounding of a frame at some common rate.
  */
 ulna_time ulna_time_snap(double seconds, ulna_time frame_time);
 

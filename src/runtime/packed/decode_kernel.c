@@ -31,7 +31,10 @@ WIDE_INLINE void decode_run(ulna_group_reader *reader, uint32_t count, bool is_s
         const uint32_t left = count - start;
         const ulna_group_rows group = ulna_group_reader_next(reader, ulna_row_shift(left));
         WIDE_UNROLL
-        for (uint32_t first = 0; first < ULNA_LANES && first < left; first += WIDE) {
+        for (uint32_t first = 0; first < ULNA_LANES; first += WIDE) {
+            if (first >= left) {
+                break;
+            }
             const wf sum = sum_rows(&group, reader->taps.weights, first);
             const wf value = wf_mul(sum, load_steps(&group, first));
             const wm dead = wf_less(wf_abs(sum), wf_splat(ULNA_STREAM_DEAD_ZONE));
