@@ -1,5 +1,6 @@
 /* The two encodings, version 6100, and files that must be refused. */
 #include "support/fbx_fixture.h"
+#include "ulna/edit.h"
 
 #define LEGACY_CHANNEL(axis, keys) "Channel: \"" axis "\" { Default: 7 Key: " keys " }\n"
 
@@ -96,6 +97,20 @@ static void line_ends_and_a_byte_order_mark_change_nothing(void **state) {
     }
 }
 
+static void a_cut_between_frames_holds_every_key_to_the_bound(void **state) {
+    const char *text = sample_text();
+    ulna_model *model;
+    ulna_error error;
+    assert_ok(ulna_model_parse(text, strlen(text), "test.fbx", NULL, &model, &error), &error);
+    const ulna_time frame = model->clips->frame_time;
+    for (ulna_time from = frame / 2; from <= frame; from += frame / 2) {
+        ulna_model_clip cut;
+        assert_ok(ulna_model_cut_clip(model, model->clips, from, 9 * frame, &cut, &error), &error);
+        assert_int_equal(cut.refined, from == frame);
+    }
+    ulna_model_destroy(model);
+}
+
 static void ids_keep_all_64_bits(void **state) {
     const char *text = "; FBX 7.4.0\nObjects: {"
                        "Model: 9007199254740993, \"Model::child\", \"\" { }"
@@ -130,11 +145,24 @@ static void refuse_every_cut(const void *data, size_t size, size_t from, const c
 
 static void files_cut_at_any_length_are_refused_with_the_place(void **state) {
     const char *text = sample_text();
-    refuse_every_cut(text, strlen(text), strlen("; FBX 7.4.0"), "line ");
+    refuse_every_cut(text, strlen(text), 1, "line ");
     for (uint32_t version = 7400; version <= 7500; version += 100) {
         const ulna_bytes binary = to_binary(text, version, false, true);
-        refuse_every_cut(binary.data, binary.size, strlen("Kaydara FBX Binary"), "byte ");
+        refuse_every_cut(binary.data, binary.size, 1, "byte ");
     }
+}
+
+static void a_footer_that_begins_must_end(void **state) {
+    static const char ending[] = "\xF8\x5A\x8C\x6A\xDE\xF5\xD9\x7E\xEC\xE9\x0C\xE3\x75\x8F\x29\x0B";
+    const char *text = sample_text();
+    const ulna_bytes binary = to_binary(text, 7400, false, true);
+    const size_t size = binary.size + 170, ending_size = sizeof ending - 1;
+    unsigned char *whole = memset(test_memory(size), 0, size);
+    memcpy(whole, binary.data, binary.size);
+    whole[binary.size] = 0xFA;
+    memcpy(whole + size - ending_size, ending, ending_size);
+    refuse_every_cut(whole, size, binary.size + 1, "cut short within its footer");
+    assert_same_model(whole, size, text);
 }
 
 static void damaged_files_are_read_or_refused(void **state) {
@@ -252,9 +280,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_6100_has_names_for_ids_and_takes_for_clips),
         cmocka_unit_test(line_ends_and_a_byte_order_mark_change_nothing),
+        cmocka_unit_test(a_cut_between_frames_holds_every_key_to_the_bound),
         cmocka_unit_test(ids_keep_all_64_bits),
         cmocka_unit_test(before_7200_text_gives_slopes_as_decimals),
         cmocka_unit_test(files_cut_at_any_length_are_refused_with_the_place),
+        cmocka_unit_test(a_footer_that_begins_must_end),
         cmocka_unit_test(damaged_files_are_read_or_refused),
         cmocka_unit_test(older_versions_are_named),
         cmocka_unit_test(arrays_cannot_claim_more_than_they_hold),

@@ -90,6 +90,54 @@ class Importing(CommandTest):
         self.assert_near(positions(poses[0])["Arm"], [0, 1, 0])
         self.assert_near(properties(poses[84])["Arm/grip", "generic", "value"], [45])
 
+    def test_the_bound_holds_when_a_clip_magnifies_its_own_curves(self):
+        """The arm turns with a hand that the clip slides out, or grows, to 20 m from it."""
+        for target, value, hand in (('13, "Lcl Translation"', 2000, 10),
+                                    ('1, "Lcl Scaling"', 20, 100)):
+            text = HERO.replace("    Material: 6", f"""Model: 13, "Model::Hand", "" {{
+                Properties70: {{ P: "Lcl Translation", "", "", "",{hand},0,0 }} }}
+                AnimationCurveNode: 14, "", "" {{
+                Properties70: {{ P: "d|X", "", "", "",{value} }} }}
+                Material: 6""")
+            text = text.replace('C: "OO",3,2', f'C: "OO",13,1 C: "OO",14,9 C: "OP",14,{target}')
+            asset = self.import_asset(self.save("far.fbx", text), "--error", "0.1mm")
+            for pose in self.poses(asset, "--clip", "Wave", "--fps", 24 * 7):
+                time = pose["time"]
+                angle = math.radians(90 * time * time * (3 - 2 * time))
+                self.assert_near(positions(pose)["Hand"],
+                                 [20 * math.cos(angle), 1, -20 * math.sin(angle)], 1e-3)
+
+    def test_a_step_within_a_curve_survives_packing_and_cutting(self):
+        text = (HERO.replace("0,46186158000 }", "0,23093079000,46186158000 }")
+                .replace("0,90 }", "0,90,0 }").replace("a: 1032", "a: 2,4")
+                .replace("a: 2 }", "a: 1,2 }"))
+        asset = self.import_asset(self.save("hero.fbx", text), "--cut", "Late=6:24")
+        for time, degrees in ((0.2499, 0), (0.25, 90), (0.5, 45)):
+            pose = self.pose(asset, "--clip", "Late", "--time", time, "--mesh")
+            tip = [2 * math.cos(math.radians(degrees)), 1, -2 * math.sin(math.radians(degrees))]
+            self.assertLess(min(math.dist(vertex, tip) for vertex in pose["vertices"]), 1e-3)
+
+    def test_a_text_file_cut_between_its_last_sections(self):
+        autodesk = 'FBXHeaderExtension: { Creator: "FBX SDK/FBX Plugins build 20070228" }\n'
+        body = 'Objects: { Model: "Model::a", "Null" { } }\nConnections: { }\n'
+        for text, words in ((f"; FBX 6.1.0\n{autodesk}{body}", "line 5: .*Version5.*cut short"),
+                            (f"; FBX 6.1.0\n{autodesk}{body}Takes: {{ }}", "Version5.*cut short"),
+                            (f"; FBX 7.4.0\n{autodesk}{body};Takes sec", "Takes.*cut short")):
+            self.assertRegex(self.refusal("info", self.save("cut.fbx", text)), words)
+        for text, warnings in ((f"; FBX 6.1.0\n{body}", 1),
+                               (f"; FBX 6.1.0\n{body}Takes: {{ }}", 0),
+                               (f"; FBX 7.4.0\n{autodesk}{body}", 0)):
+            self.import_asset(self.save("whole.fbx", text))
+            self.assertEqual(len(self.report["warnings"]), warnings)
+
+    def test_a_point_has_one_vertex_for_each_of_its_many_uvs(self):
+        faces = range(40)
+        corners = ",".join("0,1,-3" for _ in faces)
+        uvs = ",".join(f"{face % 20},0,0,0,0,0" for face in faces)
+        self.import_asset(self.save("fan.fbx", HERO.replace("*3 { a: 0,1,-3 }", (
+            f"{corners} LayerElementUV: 0 {{ UV: {uvs} }}"))))
+        self.assertEqual((self.report["vertices"], self.report["triangles"]), (22, 40))
+
     def test_a_missing_image_is_one_warning_and_changes_no_pose(self):
         model = self.save("hero.fbx", HERO)
         without = self.pose(self.import_asset(model), "--clip", "Wave", "--time", 0.3, "--mesh")

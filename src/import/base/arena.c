@@ -28,8 +28,8 @@ void ulna_arena_release(ulna_arena *arena) {
     *arena = (ulna_arena){0};
 }
 
-static char *add_chunk(ulna_arena *arena, size_t size, ulna_error *error) {
-    ulna_chunk *chunk = calloc(1, sizeof *chunk + size);
+static char *add_chunk(ulna_arena *arena, size_t size, bool zeroed, ulna_error *error) {
+    ulna_chunk *chunk = zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
     if (!chunk) {
         ulna_error_set(error, ULNA_ERROR_MEMORY, "out of memory, asking for %zu bytes", size);
         return NULL;
@@ -39,7 +39,8 @@ static char *add_chunk(ulna_arena *arena, size_t size, ulna_error *error) {
     return chunk->bytes;
 }
 
-void *ulna_arena_allocate(ulna_arena *arena, size_t count, size_t size, ulna_error *error) {
+static void *allocate(ulna_arena *arena, size_t count, size_t size, bool zeroed,
+                      ulna_error *error) {
     if (size && count > (ULNA_MAX_ARENA_SIZE - arena->total) / size) {
         ulna_error_set(error, ULNA_ERROR_LIMIT,
                        "this needs more than the limit of %d GiB of memory",
@@ -48,11 +49,11 @@ void *ulna_arena_allocate(ulna_arena *arena, size_t count, size_t size, ulna_err
     }
     arena->total += count * size;
     if (count * size >= SHARED_CHUNK_SIZE / 4 + 1 || SHARED_CHUNK_SIZE == 0) {
-        return add_chunk(arena, count * size, error);
+        return add_chunk(arena, count * size, zeroed, error);
     }
     const size_t padded = ulna_round_up(count * size, ULNA_ALIGNMENT);
     if (padded >= arena->room) {
-        char *bytes = add_chunk(arena, SHARED_CHUNK_SIZE, error);
+        char *bytes = add_chunk(arena, SHARED_CHUNK_SIZE, true, error);
         if (!bytes) {
             return NULL;
         }
@@ -63,6 +64,14 @@ void *ulna_arena_allocate(ulna_arena *arena, size_t count, size_t size, ulna_err
     arena->free += padded;
     arena->room -= padded;
     return piece;
+}
+
+void *ulna_arena_allocate(ulna_arena *arena, size_t count, size_t size, ulna_error *error) {
+    return allocate(arena, count, size, true, error);
+}
+
+void *ulna_arena_reserve(ulna_arena *arena, size_t count, size_t size, ulna_error *error) {
+    return allocate(arena, count, size, false, error);
 }
 
 void *ulna_arena_copy(ulna_arena *arena, const void *items, size_t count, size_t size,

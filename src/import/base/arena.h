@@ -17,6 +17,9 @@ void ulna_arena_release(ulna_arena *arena);
 /* Zeroed and aligned memory, not NULL even for no items. On failure NULL, with `error` filled. */
 void *ulna_arena_allocate(ulna_arena *arena, size_t count, size_t size, ulna_error *error);
 
+/* The same, but not always zeroed, for large arrays that are written before they are read. */
+void *ulna_arena_reserve(ulna_arena *arena, size_t count, size_t size, ulna_error *error);
+
 #define ULNA_NEW(arena, count, type, error)                                                        \
     ((type *)ulna_arena_allocate(arena, count, sizeof(type), error))
 

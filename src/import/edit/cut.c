@@ -107,6 +107,8 @@ ulna_result ulna_model_cut_clip(ulna_model *model, const ulna_model_clip *clip, 
     cut_moments(&editor, from, to);
     editor.from.desc.duration = to - from;
     editor.from.start += from;
+    /* Frames count from a clip's start, so after a cut between two they no longer tell its keys. */
+    editor.from.refined &= clip->frame_time > 0 && from % clip->frame_time == 0;
     const ulna_result result = ulna_editor_finish(&editor, cut);
     ulna_arena_release(&scratch);
     return result;

@@ -51,7 +51,6 @@ bool ulna_fbx_finish_clip(fbx_scene *scene, int64_t start, int64_t stop) {
         for (fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
             driver->clip = &no_clip;
         }
-
         return true;
     }
     if (start < stop) {

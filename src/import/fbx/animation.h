@@ -69,8 +69,16 @@ typedef struct fbx_input {
     fbx_order order; /* Of angles. */
 } fbx_input;
 
+/* Up to FBX_BATCH moments of one clip. */
+typedef struct fbx_moments {
+    const fbx_clip *clip;
+    const ulna_time *times;
+    size_t count;
+} fbx_moments;
+
 /* Writes up to four numbers. */
 typedef void fbx_evaluator(const void *context, fbx_moment at, double *value);
+typedef void fbx_batch_evaluator(const void *context, fbx_moments at, fbx_columns *values);
 
 typedef struct fbx_output {
     ulna_channel_address address;
@@ -79,9 +87,10 @@ typedef struct fbx_output {
     const void *context;
     bool affine;  /* In its inputs, so that it is straight wherever their curves are. */
     double lever; /* For a morph weight, how far a weight of 1 moves a vertex in its mesh. */
+    fbx_batch_evaluator *evaluate_batch; /* Or NULL. It gives the same four numbers, but faster. */
 
     struct fbx_use *uses;
-    const fbx_clip *baked_in;
+    uint32_t pass; /* The latest in which it was baked. */
 } fbx_output;
 
 typedef struct fbx_use {
@@ -121,6 +130,8 @@ fbx_vector ulna_fbx_blend_layers(const fbx_input *input, fbx_moment at);
 static inline fbx_vector fbx_vector_at(const fbx_input *input, fbx_moment at) {
     return input->animated ? ulna_fbx_blend_layers(input, at) : input->rest;
 }
+
+void ulna_fbx_vectors_at(const fbx_input *input, fbx_moments at, fbx_columns *values);
 
 static inline double fbx_scalar_at(const fbx_input *input, fbx_moment at) {
     return fbx_vector_at(input, at).v[0];

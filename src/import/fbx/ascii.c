@@ -30,8 +30,9 @@ static bool is_digit(char c) {
 }
 
 static bool in_word(char c) {
-    return (unsigned char)c > ' ' && c != ',' && c != ':' && c != ';' && c != '"' && c != '{' &&
-           c != '}';
+    static const bool marks[256] = {
+        [','] = true, [':'] = true, [';'] = true, ['"'] = true, ['{'] = true, ['}'] = true};
+    return (unsigned char)c > ' ' && !marks[(unsigned char)c];
 }
 
 static bool starts_with(const char *at, const char *end, const char *prefix) {
@@ -239,7 +240,7 @@ static bool take_array(scanner *in) {
 }
 
 /* Reads a name and its values. */
-static fbx_record *take_record(scanner *in, int depth) {
+static fbx_record *take_record(scanner *in) {
     const size_t start = offset(in);
     const char *end = word_end(in->at, in->end);
     if (!is_name(in, end)) {
@@ -250,8 +251,7 @@ static fbx_record *take_record(scanner *in, int depth) {
     const fbx_text name = {in->at, (size_t)(end - in->at)};
     in->at = end + 1;
     const bool read = take_mark(in, "*") ? take_array(in) : take_values(in);
-    fbx_record *record =
-        read ? ulna_fbx_new_record(in->tree, start, depth, in->values.count) : NULL;
+    fbx_record *record = read ? fbx_new_record(in->tree, start, in->values.count) : NULL;
     if (record) {
         record->name = name;
         for (size_t i = 0; i < in->values.count; i++) {
@@ -266,7 +266,8 @@ static bool take_list(scanner *in, int depth, fbx_record **tail) {
         if (depth > 0 && take_mark(in, "}")) {
             return true;
         }
-        fbx_record *record = take_record(in, depth);
+        fbx_record *record =
+            ulna_fbx_check_depth(in->tree, offset(in), depth) ? take_record(in) : NULL;
         if (record && record->value_count == 0 && !skip_blanks(in)) {
             return FBX_FAIL(in->tree, offset(in),
                             "a record has only its name; the file is cut short");
@@ -281,9 +282,21 @@ static bool take_list(scanner *in, int depth, fbx_record **tail) {
            FBX_FAIL(in->tree, offset(in), "a brace is never closed; the file is cut short");
 }
 
+static bool ends_in_comment(const scanner *in) {
+    const char *at = in->end;
+    while (at > in->start && is_space(at[-1])) {
+        at--;
+    }
+    while (at > in->start && at[-1] != '\n' && at[-1] != '\r') {
+        at--;
+    }
+    return at < in->end && *at == ';';
+}
+
 bool ulna_fbx_parse_ascii(fbx_tree *tree) {
     scanner in = scan(tree->source->data, tree->source->size);
     in.tree = tree;
+    tree->ends_in_comment = ends_in_comment(&in);
     const int commented = commented_version(in);
     if (commented && !ulna_fbx_set_version(tree, commented)) {
         return false;

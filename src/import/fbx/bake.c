@@ -11,16 +11,23 @@ enum { FINEST_STEP = 1024, FEWEST_FLICKS = 4096 };
 /* For what moves nothing in space, as a share of the values at hand. */
 #define RELATIVE_TOLERANCE 1e-3
 
-enum { BATCH = 32 };
+enum { MOST_PARTS = 4 };
 
 typedef struct sample {
-    double value[4]; /* Zeros past the type's components. */
+    _Alignas(16) double value[4]; /* Zeros past the type's components. */
     ulna_time time;
 } sample;
 
+/* The bytes of the output's type, then zeros. */
+typedef union stored_value {
+    uint32_t words[4];
+    float floats[4];
+    int32_t integer;
+} stored_value;
+
 typedef struct stored_key {
     ulna_time time;
-    uint32_t value[4]; /* The bytes of the type, then zeros. */
+    stored_value value;
 } stored_key;
 
 typedef struct baker {
@@ -30,12 +37,14 @@ typedef struct baker {
     fbx_buffer keys;
 
     const fbx_clip *clip;
+    uint32_t pass; /* Counts the clips that were baked, some of them twice. */
     float baked_error;
     bool keys_off_frames; /* The clip's curves have some. */
     const fbx_output *output;
     double tolerance;
     bool rotation;
     bool stepped;
+    size_t parts; /* Between two keys, the curves are probed at the ends of this many. */
 } baker;
 
 static double dot(const sample *a, const sample *b) {
@@ -43,9 +52,33 @@ static double dot(const sample *a, const sample *b) {
            a->value[3] * b->value[3];
 }
 
-static void evaluate(const baker *bake, ulna_time time, sample *result) {
-    *result = (sample){.time = time};
-    bake->output->evaluate(bake->output->context, (fbx_moment){bake->clip, time}, result->value);
+/* Fills in the values of 1 to FBX_BATCH samples whose times are set. */
+static void evaluate(const baker *bake, sample *samples, size_t count) {
+    const fbx_output *output = bake->output;
+    if (!output->evaluate_batch || count == 1) {
+        for (size_t i = 0; i < count; i++) {
+            samples[i] = (sample){.time = samples[i].time};
+            output->evaluate(output->context, (fbx_moment){bake->clip, samples[i].time},
+                             samples[i].value);
+        }
+        return;
+    }
+    ulna_time times[FBX_BATCH];
+    fbx_columns values;
+    times[0] = samples[0].time;
+    for (size_t i = 1; i < count; i++) {
+        times[i] = samples[i].time;
+    }
+    output->evaluate_batch(output->context, (fbx_moments){bake->clip, times, count}, &values);
+    for (size_t i = 0; i < count; i++) {
+        for (int j = 0; j < 4; j++) {
+            samples[i].value[j] = values.v[j][i];
+        }
+    }
+}
+
+static ulna_time halfway(ulna_time from, ulna_time to) {
+    return from + (to - from) / 2;
 }
 
 /* -1 where `b` is a rotation on the far side from `a`, so that -b is the nearer quaternion. */
@@ -57,7 +90,6 @@ static double side_of(const baker *bake, const sample *a, const sample *b) {
 static inline void play_halfway(const baker *bake, const sample *a, const sample *b, sample *mean) {
     const double factor = bake->rotation ? 1 / sqrt(2 + 2 * fabs(dot(a, b))) : 0.5;
     const double side = side_of(bake, a, b);
-    mean->time = a->time + (b->time - a->time) / 2;
     for (int i = 0; i < 4; i++) {
         mean->value[i] = (a->value[i] + side * b->value[i]) * factor;
     }
@@ -76,26 +108,30 @@ static inline bool strays(const baker *bake, const sample *played, const sample 
     return squared > tolerance * tolerance;
 }
 
-static bool strays_halfway(const baker *bake, const sample *a, const sample *b) {
-    sample played, truth;
+static inline bool strays_halfway(const baker *bake, const sample *a, const sample *b,
+                                  const sample *truth) {
+    sample played;
     play_halfway(bake, a, b, &played);
-    evaluate(bake, played.time, &truth);
-    return strays(bake, &played, &truth);
+    return strays(bake, &played, truth);
 }
 
 static bool same_value(const stored_key *a, const stored_key *b) {
-    return memcmp(a->value, b->value, sizeof a->value) == 0;
+    return memcmp(a->value.words, b->value.words, sizeof a->value.words) == 0;
+}
+
+static inline stored_value stored_form(const baker *bake, const double numbers[4]) {
+    if (bake->output->type == ULNA_FLOAT4) {
+        return (stored_value){
+            .floats = {(float)numbers[0], (float)numbers[1], (float)numbers[2], (float)numbers[3]}};
+    }
+    stored_value value = {{0}};
+    ulna_fbx_store_value(bake->output->type, numbers, &value);
+    return value;
 }
 
 /* Of a run of equal values, step keys need the first and linear keys both ends. */
-static bool add_key(baker *bake, const sample *value) {
-    stored_key key = {.time = value->time - bake->clip->start};
-    union {
-        float floats[4];
-        int32_t integer;
-    } typed = {{0}};
-    ulna_fbx_store_value(bake->output->type, value->value, &typed);
-    memcpy(key.value, &typed, sizeof key.value);
+static inline bool add_key(baker *bake, const sample *value) {
+    const stored_key key = {value->time - bake->clip->start, stored_form(bake, value->value)};
     stored_key *keys = bake->keys.items;
     const size_t count = bake->keys.count;
     if (count > 0 && same_value(&keys[count - 1], &key)) {
@@ -115,53 +151,84 @@ static bool can_halve(const baker *bake, ulna_time length) {
     return length * FINEST_STEP > bake->scene->frame_time && length >= FEWEST_FLICKS;
 }
 
-/* Adds the keys that are needed strictly between two others, given the curves' value halfway. */
-static bool subdivide(baker *bake, const sample *from, const sample *middle, const sample *to) {
-    sample played;
-    play_halfway(bake, from, to, &played);
-    /* An S-shaped stretch passes through its chord's middle, and shows only at the quarters. */
-    const bool may_wind = bake->schedule.roughest == FBX_CUBIC || bake->schedule.skips_frames;
-    if (!strays(bake, &played, middle) &&
-        !(may_wind && (strays_halfway(bake, from, &played) || strays_halfway(bake, &played, to)))) {
-        return true;
-    }
-    if (!can_halve(bake, middle->time - from->time)) {
-        return add_key(bake, middle);
-    }
-    sample early, late;
-    evaluate(bake, from->time + (middle->time - from->time) / 2, &early);
-    evaluate(bake, middle->time + (to->time - middle->time) / 2, &late);
-    return ulna_fbx_spend(bake->scene, 4 * bake->schedule.cost, bake->clip->record) &&
-           subdivide(bake, from, &early, middle) && add_key(bake, middle) &&
-           subdivide(bake, middle, &late, to);
+/* An S-shaped stretch passes through its chord's middle, and shows only at the quarters. */
+static size_t parts_to_probe(const baker *bake) {
+    const fbx_schedule *schedule = &bake->schedule;
+    return bake->stepped || schedule->straight                         ? 1
+           : schedule->roughest == FBX_CUBIC || schedule->skips_frames ? MOST_PARTS
+                                                                       : 2;
 }
 
-/* Evaluating a batch before judging any of it lets the processor overlap the evaluations. */
+/* Whether playback between the ends of a stretch misses the probes that divide it evenly. */
+static bool needs_middle(const baker *bake, const sample *stretch) {
+    const sample *from = stretch, *to = stretch + bake->parts;
+    if (bake->parts == 1 || !can_halve(bake, to->time - from->time)) {
+        return false;
+    }
+    sample played;
+    play_halfway(bake, from, to, &played);
+    return strays(bake, &played, &stretch[bake->parts / 2]) ||
+           (bake->parts == MOST_PARTS && (strays_halfway(bake, from, &played, &stretch[1]) ||
+                                          strays_halfway(bake, &played, to, &stretch[3])));
+}
+
+/* Adds the keys that a stretch needs after its start. */
+static bool add_stretch(baker *bake, const sample *stretch) {
+    const size_t parts = bake->parts;
+    if (!needs_middle(bake, stretch)) {
+        return add_key(bake, &stretch[parts]);
+    }
+    sample probes[MOST_PARTS], halves[2 * MOST_PARTS + 1];
+    for (size_t i = 0; i < parts; i++) {
+        probes[i].time = halfway(stretch[i].time, stretch[i + 1].time);
+    }
+    evaluate(bake, probes, parts);
+    halves[0] = stretch[0];
+    for (size_t i = 0; i < parts; i++) {
+        halves[2 * i + 1] = probes[i];
+        halves[2 * i + 2] = stretch[i + 1];
+    }
+    return ulna_fbx_spend(bake->scene, 4 * bake->schedule.cost, bake->clip->record) &&
+           add_stretch(bake, halves) && add_stretch(bake, halves + parts);
+}
+
+/* Sets the times after a stretch's start, each halfway between two that are set before it. */
+static void divide(sample *stretch, size_t parts, ulna_time from, ulna_time to) {
+    const ulna_time middle = halfway(from, to);
+    if (parts == MOST_PARTS) {
+        stretch[1].time = halfway(from, middle);
+        stretch[3].time = halfway(middle, to);
+    }
+    if (parts > 1) {
+        stretch[parts / 2].time = middle;
+    }
+    stretch[parts].time = to;
+}
+
 static bool sample_output(baker *bake) {
     const ulna_time *times = bake->schedule.times.items;
-    const size_t count = bake->schedule.times.count;
-    const bool exact = bake->stepped || bake->schedule.straight;
-    sample keys[BATCH + 1], middles[BATCH];
-    evaluate(bake, times[0], &keys[0]);
+    const size_t count = bake->schedule.times.count, parts = bake->parts = parts_to_probe(bake);
+    const size_t most = FBX_BATCH / parts;
+    sample samples[FBX_BATCH + 1];
+    samples[0].time = times[0];
+    evaluate(bake, samples, 1);
     bake->keys.count = 0;
-    bool added = add_key(bake, &keys[0]);
-    for (size_t first = 0; added && first + 1 < count; first += BATCH) {
-        const size_t intervals = count - 1 - first < BATCH ? count - 1 - first : BATCH;
-        for (size_t i = 0; i < intervals; i++) {
+    bool added = add_key(bake, &samples[0]);
+    for (size_t first = 0; added && first + 1 < count; first += most) {
+        const size_t stretches = count - 1 - first < most ? count - 1 - first : most;
+        for (size_t i = 0; i < stretches; i++) {
             const ulna_time from = times[first + i], to = times[first + i + 1];
-            if (!exact) {
-                evaluate(bake, from + (to - from) / 2, &middles[i]);
-            }
-            evaluate(bake, to, &keys[i + 1]);
-            bake->keys_off_frames |=
-                to != bake->clip->stop && (to - bake->clip->start) % bake->scene->frame_time != 0;
+            divide(&samples[i * parts], parts, from, to);
+            /* The first time is on a frame, and so is each that comes a frame after another. */
+            bake->keys_off_frames |= to - from != bake->scene->frame_time &&
+                                     to != bake->clip->stop &&
+                                     (to - bake->clip->start) % bake->scene->frame_time != 0;
         }
-        for (size_t i = 0; added && i < intervals; i++) {
-            added = (exact || !can_halve(bake, keys[i + 1].time - keys[i].time) ||
-                     subdivide(bake, &keys[i], &middles[i], &keys[i + 1])) &&
-                    add_key(bake, &keys[i + 1]);
+        evaluate(bake, samples + 1, stretches * parts);
+        for (size_t i = 0; added && i < stretches; i++) {
+            added = add_stretch(bake, &samples[i * parts]);
         }
-        keys[0] = keys[intervals];
+        samples[0] = samples[stretches * parts];
     }
     return added;
 }
@@ -178,7 +245,7 @@ static bool add_channel(const baker *bake, ulna_clip_builder *builder) {
     }
     for (size_t i = 0; i < count; i++) {
         times[i] = keys[i].time;
-        memcpy(values + i * size, keys[i].value, size);
+        memcpy(values + i * size, &keys[i].value, size);
     }
     const bool steps = bake->output->type < ULNA_FLOAT || (bake->stepped && count > 1);
     const ulna_sampler sampler = {.type = bake->output->type,
@@ -197,7 +264,7 @@ static bool bake_output(baker *bake, fbx_output *output, ulna_clip_builder *buil
                         bake->clip->record)) {
         return false;
     }
-    output->baked_in = bake->clip;
+    output->pass = bake->pass;
     bake->output = output;
     bake->tolerance = ulna_fbx_tolerance(&bake->tolerances, output, schedule->roughest);
     if (schedule->skips_frames && bake->tolerance > 0) {
@@ -210,9 +277,10 @@ static bool bake_output(baker *bake, fbx_output *output, ulna_clip_builder *buil
     return sample_output(bake) && add_channel(bake, builder);
 }
 
-static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked) {
+static bool bake_outputs(baker *bake, const fbx_clip *clip, ulna_model_clip *baked) {
     fbx_scene *scene = bake->scene;
     bake->clip = clip;
+    bake->pass++;
     bake->baked_error = 0;
     bake->keys_off_frames = false;
     for (const fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
@@ -227,7 +295,7 @@ static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked)
     for (const fbx_driver *driver = clip->first; driver; driver = driver->next_of_clip) {
         const fbx_use *use = driver->property->current == driver ? driver->property->uses : NULL;
         for (; done && use; use = use->next_of_property) {
-            done = use->output->baked_in == clip || bake_output(bake, use->output, &builder);
+            done = use->output->pass == bake->pass || bake_output(bake, use->output, &builder);
         }
     }
     done = done &&
@@ -239,6 +307,15 @@ static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked)
     baked->baked_between = FBX_BAKING_FACTOR;
     baked->refined = !bake->keys_off_frames;
     return done;
+}
+
+/* How large a clip makes things shows only once it is baked, so it may take a second time. */
+static bool bake_clip(baker *bake, const fbx_clip *clip, ulna_model_clip *baked) {
+    bake->tolerances.extents = bake->tolerances.at_rest;
+    return ulna_fbx_spend(bake->scene, bake->scene->model->node_count, clip->record) &&
+           bake_outputs(bake, clip, baked) &&
+           (!ulna_fbx_tighten_tolerances(&bake->tolerances, &baked->desc) ||
+            bake_outputs(bake, clip, baked));
 }
 
 bool ulna_fbx_bake_clips(fbx_scene *scene) {

@@ -7,13 +7,18 @@ enum {
     HEADER_SIZE = 27,
     FIRST_WIDE_VERSION = 7500,
     BEST_DEFLATE_RATIO = 1032,
+    FIRST_FOOTER_BYTE = 0xFA,
     SMALLEST_VALUE = 2
 };
+
+/* Reading values is inlined as a whole, so that its copy of the cursor stays in registers. */
+#define STEP static inline __attribute__((always_inline))
 
 typedef struct cursor {
     fbx_tree *tree;
     const unsigned char *data;
     size_t at;
+    bool big_endian;
 } cursor;
 
 bool ulna_fbx_is_binary(const unsigned char *data, size_t size) {
@@ -21,9 +26,9 @@ bool ulna_fbx_is_binary(const unsigned char *data, size_t size) {
     return size >= sizeof magic - 1 && memcmp(data, magic, sizeof magic - 1) == 0;
 }
 
-static inline uint64_t take(cursor *in, size_t size) {
+STEP uint64_t take(cursor *in, size_t size) {
     in->at += size;
-    return fbx_load(in->tree, in->data + in->at - size, size);
+    return fbx_load(in->big_endian, in->data + in->at - size, size);
 }
 
 /* The bytes after a type letter that are always there, or 0 for an unknown letter. */
@@ -35,7 +40,7 @@ static size_t fixed_size(unsigned char letter) {
     return sizes[letter];
 }
 
-static bool take_bytes(cursor *in, size_t end, size_t size, fbx_value *value) {
+STEP bool take_bytes(cursor *in, size_t end, size_t size, fbx_value *value) {
     if (size > end - in->at) {
         return FBX_FAIL(in->tree, in->at, "a value of %zu bytes runs past the end of its record",
                         size);
@@ -45,7 +50,7 @@ static bool take_bytes(cursor *in, size_t end, size_t size, fbx_value *value) {
     return true;
 }
 
-static bool take_array(cursor *in, size_t end, char element, fbx_value *value) {
+STEP bool take_array(cursor *in, size_t end, char element, fbx_value *value) {
     const size_t start = in->at;
     const uint32_t count = (uint32_t)take(in, 4);
     const uint32_t encoding = (uint32_t)take(in, 4);
@@ -67,7 +72,7 @@ static bool take_array(cursor *in, size_t end, char element, fbx_value *value) {
     return take_bytes(in, end, stored, value);
 }
 
-static bool take_value(cursor *in, size_t end, fbx_value *value) {
+STEP bool take_value(cursor *in, size_t end, fbx_value *value) {
     const unsigned char letter = in->at < end ? in->data[in->at] : 'C';
     if (fixed_size(letter) == 0) {
         return FBX_FAIL(in->tree, in->at, "a value has the unknown type 0x%02X", letter);
@@ -76,6 +81,7 @@ static bool take_value(cursor *in, size_t end, fbx_value *value) {
         return FBX_FAIL(in->tree, in->at, "a value runs past the end of its record");
     }
     in->at++;
+    *value = (fbx_value){.type = FBX_INTEGER};
     switch (letter) {
     case 'B':
     case 'C':
@@ -109,14 +115,13 @@ static bool take_value(cursor *in, size_t end, fbx_value *value) {
     }
 }
 
-static bool take_values(cursor *in, size_t size, fbx_record *record) {
-    const size_t end = in->at + size;
-    for (size_t i = 0; i < record->value_count; i++) {
-        if (!take_value(in, end, &record->values[i])) {
+STEP bool take_values(cursor in, size_t size, fbx_record *record) {
+    const size_t end = in.at + size;
+    for (size_t i = 0, count = record->value_count; i < count; i++) {
+        if (!take_value(&in, end, &record->values[i])) {
             return false;
         }
     }
-    in->at = end;
     return true;
 }
 
@@ -131,6 +136,9 @@ static bool overrun(const cursor *in, size_t offset, int depth) {
 /* A list ends at an empty header. Below the top it may also just reach `end`. */
 static bool take_list(cursor *in, size_t end, int depth, fbx_record **tail) {
     const bool wide = in->tree->version >= FIRST_WIDE_VERSION;
+    if (!ulna_fbx_check_depth(in->tree, in->at, depth)) {
+        return false;
+    }
     while (in->at < end || depth == 0) {
         const size_t start = in->at;
         if (end - start < (wide ? 25U : 13U)) {
@@ -157,30 +165,43 @@ static bool take_list(cursor *in, size_t end, int depth, fbx_record **tail) {
             return FBX_FAIL(in->tree, start, "a record claims %llu values in %zu bytes",
                             (unsigned long long)value_count, (size_t)values_size);
         }
-        fbx_record *record = ulna_fbx_new_record(in->tree, start, depth, value_count);
+        fbx_record *record = fbx_new_record(in->tree, start, value_count);
         if (!record) {
             return false;
         }
         record->name = (fbx_text){(const char *)in->data + in->at, name_size};
         in->at += name_size;
-        if (!take_values(in, values_size, record) ||
-            (in->at < record_end && !take_list(in, record_end, depth + 1, &record->children))) {
+        if (!take_values(*in, values_size, record)) {
+            return false;
+        }
+        in->at += values_size;
+        if (in->at < record_end && !take_list(in, record_end, depth + 1, &record->children)) {
             return false;
         }
         *tail = record;
         tail = &record->next;
     }
-    in->at = end;
+    in->at = depth == 0 ? in->at : end;
     return true;
 }
 
-bool ulna_fbx_parse_binary(fbx_tree *tree) {
+/* Not every writer adds the usual footer, but one that begins must also end. */
+static bool check_footer(const cursor *in) {
+    static const char last_bytes[] =
+        "\xF8\x5A\x8C\x6A\xDE\xF5\xD9\x7E\xEC\xE9\x0C\xE3\x75\x8F\x29\x0B";
+    const size_t size = in->tree->source->size;
+    const fbx_text footer = {(const char *)in->data + in->at, size - in->at};
+    return footer.size == 0 || in->data[in->at] != FIRST_FOOTER_BYTE ||
+           ulna_fbx_contains(footer, last_bytes) ||
+           FBX_FAIL(in->tree, size, "the file is cut short within its footer");
+}
 
+bool ulna_fbx_parse_binary(fbx_tree *tree) {
     if (tree->source->size < HEADER_SIZE) {
         return FBX_FAIL(tree, tree->source->size, "the file is cut short within its header");
     }
-    cursor in = {tree, tree->source->data, BYTE_ORDER_OFFSET};
-    tree->big_endian = take(&in, 1) != 0;
+    cursor in = {tree, tree->source->data, BYTE_ORDER_OFFSET, false};
+    tree->big_endian = in.big_endian = take(&in, 1) != 0;
     return ulna_fbx_set_version(tree, (int64_t)take(&in, 4)) &&
-           take_list(&in, tree->source->size, 0, &tree->root->children);
+           take_list(&in, tree->source->size, 0, &tree->root->children) && check_footer(&in);
 }

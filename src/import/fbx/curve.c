@@ -20,7 +20,7 @@ static double solve_time(const fbx_key *key, double share) {
     return (low + high) / 2;
 }
 
-static double segment_value(const fbx_key *key, ulna_time time) {
+static inline double segment_value(const fbx_key *key, ulna_time time) {
     const double from = key[0].value, to = key[1].value;
     if (key->segment < FBX_LINEAR) {
         return key->segment == FBX_HOLD ? from : to;
@@ -108,4 +108,21 @@ double ulna_fbx_curve_value(fbx_curve *curve, ulna_time time) {
     }
     return time > curve->last ? outer_value(curve, true, time - curve->last)
                               : inner_value(curve, time);
+}
+
+void ulna_fbx_curve_values(fbx_curve *curve, const ulna_time *times, size_t count, double *values) {
+    const fbx_key *key = &curve->keys[curve->cursor], *last = &curve->keys[curve->count - 1];
+    for (size_t i = 0; i < count; i++) {
+        const ulna_time time = times[i];
+        key += key < last && time >= key[1].time;
+        if (key < last && time > key[0].time && time < key[1].time) {
+            values[i] = segment_value(key, time);
+        } else if (key < last && time == key[0].time && time < key[1].time) {
+            values[i] = key->value;
+        } else {
+            values[i] = ulna_fbx_curve_value(curve, time);
+            key = &curve->keys[curve->cursor];
+        }
+    }
+    curve->cursor = (uint32_t)(key - curve->keys);
 }

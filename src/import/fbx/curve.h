@@ -72,4 +72,7 @@ bool ulna_fbx_read_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *
 
 double ulna_fbx_curve_value(fbx_curve *curve, ulna_time time);
 
+/* The same for many times, which is fastest if they rise. */
+void ulna_fbx_curve_values(fbx_curve *curve, const ulna_time *times, size_t count, double *values);
+
 #endif

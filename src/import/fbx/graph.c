@@ -43,7 +43,7 @@ static bool read_table(fbx_graph *graph, const fbx_record *owner, const fbx_reco
     }
     for (fbx_record *property = (*table)->children; property; property = property->next) {
         void **slot = ulna_fbx_map_slot(&graph->long_tables, (*table)->offset,
-                                        ulna_fbx_string(property, 0), graph->tree.source);
+                                        fbx_string(property, 0), graph->tree.source);
         if (!slot) {
             return false;
         }
@@ -60,7 +60,7 @@ static const fbx_record *search_table(const fbx_graph *graph, const fbx_record *
     }
     const fbx_record *found = NULL;
     for (const fbx_record *property = fbx_children(table); property; property = property->next) {
-        found = fbx_same(ulna_fbx_string(property, 0), name) ? property : found;
+        found = fbx_same(fbx_string(property, 0), name) ? property : found;
     }
     return found;
 }
@@ -101,8 +101,8 @@ static bool read_templates(fbx_graph *graph) {
         const fbx_record *template = fbx_child(type, "PropertyTemplate");
         for (int kind = 0; kind < FBX_KIND_COUNT; kind++) {
             const char *class = kinds[kind].template_class;
-            if (fbx_is(ulna_fbx_string(type, 0), kinds[kind].record) &&
-                (!class || ulna_fbx_contains(ulna_fbx_string(template, 0), class)) &&
+            if (fbx_is(fbx_string(type, 0), kinds[kind].record) &&
+                (!class || ulna_fbx_contains(fbx_string(template, 0), class)) &&
                 !read_table(graph, template, &graph->templates[kind])) {
                 return false;
             }
@@ -124,16 +124,16 @@ fbx_text ulna_fbx_strip_class(const fbx_graph *graph, fbx_text name) {
 }
 
 fbx_text ulna_fbx_name(const fbx_graph *graph, const fbx_object *object) {
-    return ulna_fbx_strip_class(graph, ulna_fbx_string(object->record, graph->legacy ? 0 : 1));
+    return ulna_fbx_strip_class(graph, fbx_string(object->record, graph->legacy ? 0 : 1));
 }
 
 fbx_text ulna_fbx_subtype(const fbx_graph *graph, const fbx_object *object) {
-    return ulna_fbx_string(object->record, graph->legacy ? 1 : 2);
+    return fbx_string(object->record, graph->legacy ? 1 : 2);
 }
 
 fbx_object *ulna_fbx_lookup(const fbx_graph *graph, const fbx_record *record, uint32_t index) {
     return ulna_fbx_map_get(&graph->objects, (uint64_t)ulna_fbx_integer(record, index, 0),
-                            ulna_fbx_string(record, index));
+                            fbx_string(record, index));
 }
 
 static fbx_kind kind_of(const fbx_graph *graph, const fbx_object *object) {
@@ -161,13 +161,13 @@ static bool read_objects(fbx_graph *graph, const fbx_record *section) {
         if (kind == FBX_KIND_COUNT) {
             continue;
         }
-        if (ulna_fbx_string(record, !graph->legacy).size > LONGEST_NAME) {
+        if (fbx_string(record, !graph->legacy).size > LONGEST_NAME) {
             return FBX_PAST_LIMIT(&graph->tree, record->offset,
                                   "a name is longer than the limit of %d bytes", LONGEST_NAME);
         }
         /* Id 0 is the scene's root, whatever object claims it. */
         const uint64_t id = (uint64_t)ulna_fbx_integer(record, 0, 0);
-        const fbx_text name = ulna_fbx_string(record, 0);
+        const fbx_text name = fbx_string(record, 0);
         if (!read_table(graph, record, &object->properties) ||
             ((id || name.size) && !ulna_fbx_map_add(&graph->objects, id, name, object, source))) {
             return false;
@@ -188,7 +188,7 @@ static bool read_links(fbx_graph *graph, const fbx_record *section) {
     }
     size_t count = 0;
     for (const fbx_record *record = section->children; record; record = record->next) {
-        const fbx_text type = ulna_fbx_string(record, 0);
+        const fbx_text type = fbx_string(record, 0);
         if (fbx_is(type, "OO") || fbx_is(type, "OP")) {
             links[count] = (fbx_link){.source = ulna_fbx_lookup(graph, record, 1),
                                       .destination = ulna_fbx_lookup(graph, record, 2),
@@ -206,7 +206,7 @@ static bool read_links(fbx_graph *graph, const fbx_record *section) {
 }
 
 fbx_text ulna_fbx_link_property(const fbx_link *link) {
-    return ulna_fbx_string(link->record, 3);
+    return fbx_string(link->record, 3);
 }
 
 const fbx_link *ulna_fbx_link_from(const fbx_link *link, fbx_kind kind) {
@@ -223,8 +223,8 @@ fbx_object *ulna_fbx_source(const fbx_object *object, fbx_kind kind) {
 
 bool ulna_fbx_made_by(const fbx_graph *graph, const char *program) {
     const fbx_record *header = fbx_child(graph->tree.root, "FBXHeaderExtension");
-    return ulna_fbx_contains(ulna_fbx_string(fbx_child(header, "Creator"), 0), program) ||
-           ulna_fbx_contains(ulna_fbx_string(fbx_child(graph->tree.root, "Creator"), 0), program);
+    return ulna_fbx_contains(fbx_string(fbx_child(header, "Creator"), 0), program) ||
+           ulna_fbx_contains(fbx_string(fbx_child(graph->tree.root, "Creator"), 0), program);
 }
 
 /* A text file that is cut between two sections still parses, so their absence must tell. */
@@ -237,14 +237,30 @@ static const fbx_record *section(const fbx_graph *graph, const char *name) {
     return record;
 }
 
+/*
+ * The sections after Connections are optional. But Autodesk's text files, and those that pass for
+ * them, close with Version5 before version 7000, and from then on put a heading only above Takes.
+ */
+static bool check_ending(const fbx_graph *graph) {
+    const fbx_tree *tree = &graph->tree;
+    if (tree->binary) {
+        return true;
+    }
+    if (ulna_fbx_made_by(graph, "FBX SDK/FBX Plugins")) {
+        return graph->legacy ? section(graph, "Version5") != NULL
+                             : !tree->ends_in_comment || section(graph, "Takes");
+    }
+    return !graph->legacy || fbx_child(tree->root, "Takes") || fbx_child(tree->root, "Version5") ||
+           ulna_model_warn(tree->source->model, tree->source->error,
+                           "the file ends without a Takes section; if it should hold animation, "
+                           "it is cut short") == ULNA_OK;
+}
+
 bool ulna_fbx_read_graph(fbx_graph *graph) {
     graph->legacy = graph->tree.version < FBX_FIRST_VERSION_WITH_IDS;
     const fbx_record *objects = section(graph, "Objects");
     const fbx_record *links = objects ? section(graph, "Connections") : NULL;
-    /* Takes are optional, but in these files of Autodesk's a last section follows them. */
-    const bool has_ending = graph->legacy && !graph->tree.binary &&
-                            ulna_fbx_made_by(graph, "FBX SDK/FBX Plugins version");
-    if (!links || (has_ending && !section(graph, "Version5"))) {
+    if (!links || !check_ending(graph)) {
         return false;
     }
     graph->settings = (fbx_object){

@@ -64,8 +64,11 @@ bool ulna_fbx_finish_curve(fbx_scene *scene, const fbx_record *record, fbx_curve
 }
 
 /* Some of these words are no floats, so text files came to print their bits as integers. */
-static uint32_t word_at(const fbx_tree *tree, const fbx_numbers *words, size_t index) {
+static inline uint32_t word_at(const fbx_tree *tree, const fbx_numbers *words, size_t index) {
     uint32_t bits;
+    if (index >= words->count) {
+        return 0;
+    }
     if (words->element == 'f') {
         memcpy(&bits, words->bytes + sizeof bits * index, sizeof bits);
     } else if (tree->version >= FIRST_VERSION_PRINTING_BITS &&
@@ -78,21 +81,30 @@ static uint32_t word_at(const fbx_tree *tree, const fbx_numbers *words, size_t i
     return bits;
 }
 
+static float word_as_float(const fbx_tree *tree, const fbx_numbers *words, size_t index) {
+    const uint32_t bits = word_at(tree, words, index);
+    float real;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
 static fbx_key_style read_style(const fbx_tree *tree, const curve_arrays *arrays, size_t index) {
-    fbx_key_style style = {FBX_KEY_LINEAR, {0}, FBX_PLAIN_WEIGHT, FBX_PLAIN_WEIGHT};
-    uint32_t words[3] = {0};
-    for (size_t i = 0; i < 3 && 4 * index + i < arrays->words.count; i++) {
-        words[i] = word_at(tree, &arrays->words, 4 * index + i);
-    }
-    memcpy(style.data, words, sizeof words);
+    const fbx_numbers *words = &arrays->words;
+    fbx_key_style style = {FBX_KEY_LINEAR,
+                           {word_as_float(tree, words, 4 * index),
+                            word_as_float(tree, words, 4 * index + 1),
+                            word_as_float(tree, words, 4 * index + 2)},
+                           FBX_PLAIN_WEIGHT,
+                           FBX_PLAIN_WEIGHT};
+    const uint32_t weights = word_at(tree, words, 4 * index + 2);
     if (index < arrays->flags.count) {
         style.flags = (uint32_t)fbx_integer_at(&arrays->flags, index);
     }
     if (style.flags & FBX_KEY_OUT_WEIGHT) {
-        style.out_weight = (float)(words[2] & 0xFFFF) / 10000;
+        style.out_weight = (float)(weights & 0xFFFF) / 10000;
     }
     if (style.flags & FBX_KEY_NEXT_IN_WEIGHT) {
-        style.next_in_weight = (float)(words[2] >> 16) / 10000;
+        style.next_in_weight = (float)(weights >> 16) / 10000;
     }
     return style;
 }
@@ -113,11 +125,11 @@ static void style_keys(const fbx_tree *tree, const curve_arrays *arrays, fbx_cur
 bool ulna_fbx_read_curve(fbx_scene *scene, const fbx_record *record, fbx_curve *curve) {
     fbx_tree *tree = &scene->graph.tree;
     curve_arrays arrays;
-    if (!ulna_fbx_read_numbers(tree, record, "KeyTime", &arrays.times) ||
-        !ulna_fbx_read_numbers(tree, record, "KeyValueFloat", &arrays.values) ||
-        !ulna_fbx_read_numbers(tree, record, "KeyAttrFlags", &arrays.flags) ||
-        !ulna_fbx_read_numbers(tree, record, "KeyAttrDataFloat", &arrays.words) ||
-        !ulna_fbx_read_numbers(tree, record, "KeyAttrRefCount", &arrays.runs)) {
+    if (!fbx_read_numbers(tree, record, "KeyTime", &arrays.times) ||
+        !fbx_read_numbers(tree, record, "KeyValueFloat", &arrays.values) ||
+        !fbx_read_numbers(tree, record, "KeyAttrFlags", &arrays.flags) ||
+        !fbx_read_numbers(tree, record, "KeyAttrDataFloat", &arrays.words) ||
+        !fbx_read_numbers(tree, record, "KeyAttrRefCount", &arrays.runs)) {
         return false;
     }
     if (arrays.times.count != arrays.values.count) {

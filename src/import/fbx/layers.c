@@ -56,3 +56,22 @@ fbx_vector ulna_fbx_blend_layers(const fbx_input *input, fbx_moment at) {
     }
     return value;
 }
+
+void ulna_fbx_vectors_at(const fbx_input *input, fbx_moments at, fbx_columns *values) {
+    const fbx_driver *driver =
+        input->animated ? fbx_driver_in(input->animated->current, at.clip) : NULL;
+    const bool alone = driver && driver->layer->mode == FBX_OVERRIDE &&
+                       !fbx_driver_in(driver->next_of_property, at.clip);
+    for (size_t row = 0; !alone && row < at.count; row++) {
+        fbx_set_row(values, row, fbx_vector_at(input, (fbx_moment){at.clip, at.times[row]}).v, 3);
+    }
+    for (int i = 0; alone && i < 3; i++) {
+        const fbx_components *own = &driver->components;
+        if (own->curves[i]) {
+            ulna_fbx_curve_values(own->curves[i], at.times, at.count, values->v[i]);
+        }
+        for (size_t row = 0; !own->curves[i] && row < at.count; row++) {
+            values->v[i][row] = own->has_constant[i] ? own->constants[i] : input->rest.v[i];
+        }
+    }
+}

@@ -114,7 +114,7 @@ static void read_finish(const fbx_scene *scene, const fbx_object *object, ulna_m
         fbx_clamp(ulna_fbx_property_real(graph, object, "ShininessExponent",
                                          ulna_fbx_property_real(graph, object, "Shininess", 0)),
                   0, FLT_MAX);
-    const fbx_text shading = ulna_fbx_string(fbx_child(object->record, "ShadingModel"), 0);
+    const fbx_text shading = fbx_string(fbx_child(object->record, "ShadingModel"), 0);
     if (fbx_is(shading, "lambert") || fbx_is(shading, "Lambert")) {
         material->roughness = 1;
     } else if (scene->from_blender) {

@@ -12,7 +12,7 @@ typedef struct mesh_key {
 
 bool ulna_fbx_mesh_numbers(fbx_scene *scene, const fbx_record *parent, const char *name,
                            fbx_numbers *numbers) {
-    return ulna_fbx_read_numbers(&scene->graph.tree, parent, name, numbers) &&
+    return fbx_read_numbers(&scene->graph.tree, parent, name, numbers) &&
            ulna_fbx_spend(scene, numbers->count + ulna_fbx_count_children(parent), parent);
 }
 
@@ -132,7 +132,7 @@ static const mesh_key *make_key(fbx_scene *scene, const fbx_node *node, fbx_text
 /* Before version 7000, a Model without vertices takes those of one with the same attribute. */
 static const fbx_object *shared_geometry(fbx_scene *scene, const fbx_object *geometry) {
     const fbx_text name = scene->graph.legacy && !fbx_child(geometry->record, "Vertices")
-                              ? ulna_fbx_string(fbx_child(geometry->record, "NodeAttributeName"), 0)
+                              ? fbx_string(fbx_child(geometry->record, "NodeAttributeName"), 0)
                               : FBX_NO_TEXT;
     const fbx_object *owner = name.size ? ulna_fbx_map_get(&scene->meshes, 0, name) : NULL;
     return owner ? owner : geometry;
@@ -140,7 +140,7 @@ static const fbx_object *shared_geometry(fbx_scene *scene, const fbx_object *geo
 
 static bool index_legacy_geometries(fbx_scene *scene) {
     for (fbx_object *model = scene->graph.first[FBX_MODEL]; model; model = model->next_of_kind) {
-        const fbx_text name = ulna_fbx_string(fbx_child(model->record, "NodeAttributeName"), 0);
+        const fbx_text name = fbx_string(fbx_child(model->record, "NodeAttributeName"), 0);
         if (name.size && fbx_child(model->record, "Vertices") &&
             !ulna_fbx_map_add(&scene->meshes, 0, name, model, scene->source)) {
             return false;

@@ -41,7 +41,7 @@ typedef struct fbx_element {
     uint32_t width; /* Numbers in an item. */
 } fbx_element;
 
-/* As ulna_fbx_read_numbers, and counted as work, since each use of a geometry reads them again. */
+/* As fbx_read_numbers, and counted as work, since each use of a geometry reads them again. */
 bool ulna_fbx_mesh_numbers(fbx_scene *scene, const fbx_record *parent, const char *name,
                            fbx_numbers *numbers);
 

@@ -91,7 +91,8 @@ static bool add_joints(fbx_scene *scene, fbx_node *node) {
         return false;
     }
     node->scaled_joint = node->joint;
-    if (node->split && !add_joint(scene, node, " (scale)", node->joint, &node->scaled_joint)) {
+    if (node->split &&
+        !add_joint(scene, node, ULNA_SCALE_HELPER_SUFFIX, node->joint, &node->scaled_joint)) {
         return false;
     }
     node->aimed_joint = node->scaled_joint;

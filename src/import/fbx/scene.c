@@ -66,7 +66,7 @@ static double read_frame_rate(const fbx_graph *graph) {
     }
     const fbx_record *stated =
         fbx_child(fbx_child(fbx_child(graph->tree.root, "Version5"), "Settings"), "FrameRate");
-    const fbx_text text = ulna_fbx_string(stated, 0);
+    const fbx_text text = fbx_string(stated, 0);
     double rate = ulna_fbx_real(stated, 0, 0);
     ulna_parse_number(text.chars, text.chars + text.size, &rate);
     return rate;

@@ -206,7 +206,7 @@ static bool read_channel(fbx_scene *scene, fbx_mesh *build, const fbx_object *ob
 static bool read_inner_shapes(fbx_scene *scene, fbx_mesh *build) {
     for (const fbx_record *record = fbx_child(build->geometry->record, "Shape"); record;
          record = fbx_next_alike(record)) {
-        const fbx_text name = ulna_fbx_string(record, 0);
+        const fbx_text name = fbx_string(record, 0);
         uint32_t *places;
         const blend_channel *channel =
             make_channel(scene, ulna_fbx_input_named(scene, build->geometry, name, 0),

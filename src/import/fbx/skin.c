@@ -102,7 +102,7 @@ static bool fill_influences(fbx_scene *scene, const fbx_mesh *build, const clust
 
 /* A mesh has one method, so a skin that mixes the two by point gets the one it uses more. */
 static bool choose_method(fbx_scene *scene, const fbx_mesh *build, const fbx_object *skin) {
-    const fbx_text type = ulna_fbx_string(fbx_child(skin->record, "SkinningType"), 0);
+    const fbx_text type = fbx_string(fbx_child(skin->record, "SkinningType"), 0);
     double share = fbx_is(type, "DualQuaternion");
     fbx_numbers mix = {0};
     if (fbx_is(type, "Blend") &&

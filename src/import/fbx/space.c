@@ -27,42 +27,54 @@ fbx_rotation ulna_fbx_slerp(fbx_rotation from, fbx_rotation to, double share) {
 }
 
 /*
- * The sines and cosines of half of each angle, to about 1e-13. Most of baking is spent here. Unlike
- * the C library's, these run side by side, and give the same bits on every platform.
+ * The sine and cosine of half an angle, to about 1e-13. Unlike the C library's, these have no
+ * branches, so that loops over them become vector code, and give the same bits on every platform.
  */
-static void half_angles(fbx_vector degrees, double sines[4], double cosines[4]) {
+static inline void half_angle(double degrees, double *sine, double *cosine) {
     /* Adding and subtracting this rounds to a whole number. */
     const double rounder = 0x1.8p52;
-    const double angles[4] = {degrees.v[0], degrees.v[1], degrees.v[2], 0};
-    for (int i = 0; i < 4; i++) {
-        const double double_turns = (angles[i] * (1.0 / 720) + rounder) - rounder;
-        /* Taylor's series for an eighth of the angle, which is then doubled twice. */
-        const double x = (angles[i] - 720 * double_turns) * (FBX_DEGREE / 8), q = x * x, r = q * q;
-        const double s =
-            x * ((1 - q * (1.0 / 6)) +
-                 r * ((1.0 / 120 - q * (1.0 / 5040)) +
-                      r * ((1.0 / 362880 - q * (1.0 / 39916800)) + r * (1.0 / 6227020800))));
-        const double c =
-            (1 - q * 0.5) + r * ((1.0 / 24 - q * (1.0 / 720)) +
-                                 r * ((1.0 / 40320 - q * (1.0 / 3628800)) +
-                                      r * (1.0 / 479001600 - q * (1.0 / 87178291200))));
-        const double s2 = 2 * s * c, c2 = (c - s) * (c + s);
-        sines[i] = 2 * s2 * c2;
-        cosines[i] = (c2 - s2) * (c2 + s2);
+    const double double_turns = (degrees * (1.0 / 720) + rounder) - rounder;
+    /* Taylor's series for an eighth of the angle, which is then doubled twice. */
+    const double x = (degrees - 720 * double_turns) * (FBX_DEGREE / 8), q = x * x, r = q * q;
+    const double s =
+        x * ((1 - q * (1.0 / 6)) +
+             r * ((1.0 / 120 - q * (1.0 / 5040)) +
+                  r * ((1.0 / 362880 - q * (1.0 / 39916800)) + r * (1.0 / 6227020800))));
+    const double c = (1 - q * 0.5) + r * ((1.0 / 24 - q * (1.0 / 720)) +
+                                          r * ((1.0 / 40320 - q * (1.0 / 3628800)) +
+                                               r * (1.0 / 479001600 - q * (1.0 / 87178291200))));
+    const double s2 = 2 * s * c, c2 = (c - s) * (c + s);
+    *sine = 2 * s2 * c2;
+    *cosine = (c2 - s2) * (c2 + s2);
+}
+
+void ulna_fbx_from_eulers(const fbx_columns *angles, size_t count, fbx_order order,
+                          fbx_columns *rotations) {
+    const int i = orders[order].first, j = orders[order].middle, k = orders[order].last;
+    const double parity = orders[order].parity;
+    fbx_columns sines, cosines;
+    for (int axis = 0; axis < 3; axis++) {
+        for (size_t n = 0; n < count; n++) {
+            half_angle(angles->v[axis][n], &sines.v[axis][n], &cosines.v[axis][n]);
+        }
+    }
+    double *restrict first = rotations->v[i], *restrict middle = rotations->v[j];
+    double *restrict last = rotations->v[k], *restrict real = rotations->v[3];
+    for (size_t n = 0; n < count; n++) {
+        const double si = sines.v[i][n], sj = sines.v[j][n], sk = sines.v[k][n];
+        const double ci = cosines.v[i][n], cj = cosines.v[j][n], ck = cosines.v[k][n];
+        first[n] = si * cj * ck - parity * (ci * sj) * sk;
+        middle[n] = ci * sj * ck + parity * (si * cj) * sk;
+        last[n] = ci * cj * sk - parity * (si * sj) * ck;
+        real[n] = ci * cj * ck + parity * (si * sj) * sk;
     }
 }
 
 fbx_rotation ulna_fbx_from_euler(fbx_vector angles, fbx_order order) {
-    double s[4], c[4];
-    half_angles(angles, s, c);
-    const int i = orders[order].first, j = orders[order].middle, k = orders[order].last;
-    const double parity = orders[order].parity;
-    fbx_rotation q;
-    q.v[i] = s[i] * c[j] * c[k] - parity * c[i] * s[j] * s[k];
-    q.v[j] = c[i] * s[j] * c[k] + parity * s[i] * c[j] * s[k];
-    q.v[k] = c[i] * c[j] * s[k] - parity * s[i] * s[j] * c[k];
-    q.v[3] = c[i] * c[j] * c[k] + parity * s[i] * s[j] * s[k];
-    return q;
+    fbx_columns column, rotation;
+    fbx_set_row(&column, 0, angles.v, 3);
+    ulna_fbx_from_eulers(&column, 1, order, &rotation);
+    return fbx_rotation_in(&rotation, 0);
 }
 
 /*

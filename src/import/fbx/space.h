@@ -17,6 +17,13 @@ typedef struct fbx_rotation {
     double v[4];
 } fbx_rotation;
 
+enum { FBX_BATCH = 64 };
+
+/* A batch of vectors or rotations, by component. */
+typedef struct fbx_columns {
+    double v[4][FBX_BATCH];
+} fbx_columns;
+
 #define FBX_ONES ((fbx_vector){{1, 1, 1}})
 #define FBX_NO_ROTATION ((fbx_rotation){{0, 0, 0, 1}})
 
@@ -68,6 +75,17 @@ static inline fbx_rotation fbx_compose(fbx_rotation second, fbx_rotation first) 
                            a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2]}};
 }
 
+static inline void fbx_set_row(fbx_columns *columns, size_t row, const double *numbers, int count) {
+    for (int i = 0; i < count; i++) {
+        columns->v[i][row] = numbers[i];
+    }
+}
+
+static inline fbx_rotation fbx_rotation_in(const fbx_columns *columns, size_t row) {
+    return (fbx_rotation){
+        {columns->v[0][row], columns->v[1][row], columns->v[2][row], columns->v[3][row]}};
+}
+
 fbx_vector ulna_fbx_rotate(fbx_rotation q, fbx_vector vector);
 
 /* Along the short arc. */
@@ -75,6 +93,8 @@ fbx_rotation ulna_fbx_slerp(fbx_rotation from, fbx_rotation to, double share);
 
 /* Angles are degrees about x, y and z, in every order. The middle one comes back within ±90. */
 fbx_rotation ulna_fbx_from_euler(fbx_vector angles, fbx_order order);
+void ulna_fbx_from_eulers(const fbx_columns *angles, size_t count, fbx_order order,
+                          fbx_columns *rotations);
 fbx_vector ulna_fbx_to_euler(fbx_rotation q, fbx_order order);
 
 #endif

@@ -12,7 +12,7 @@ static bool is_component(fbx_text name) {
 static bool read_components(fbx_scene *scene, const fbx_object *node, fbx_components *components) {
     for (const fbx_record *property = fbx_children(node->properties); property;
          property = property->next) {
-        const fbx_text name = ulna_fbx_string(property, 0);
+        const fbx_text name = fbx_string(property, 0);
         if (is_component(name)) {
             const int i = component_named(name);
             components->constants[i] = ulna_fbx_real(property, fbx_first_value(&scene->graph), 0);
@@ -121,7 +121,7 @@ static bool index_takes(fbx_scene *scene, fbx_map *spans) {
          take; take = fbx_next_alike(take)) {
         for (fbx_record *field = take->children; field; field = field->next) {
             if (fbx_is(field->name, "LocalTime") &&
-                !ulna_fbx_map_add(spans, 0, ulna_fbx_string(take, 0), field, scene->source)) {
+                !ulna_fbx_map_add(spans, 0, fbx_string(take, 0), field, scene->source)) {
                 return false;
             }
         }

@@ -128,7 +128,7 @@ static bool read_channel(fbx_scene *scene, const fbx_object *object, const fbx_r
         return false;
     }
     for (int i = 0; leaf && i < 3; leaf = fbx_next_alike(leaf), i++) {
-        const fbx_text name = ulna_fbx_string(leaf, 0);
+        const fbx_text name = fbx_string(leaf, 0);
         const int index = fbx_is(name, "X") ? 0 : fbx_is(name, "Y") ? 1 : fbx_is(name, "Z") ? 2 : i;
         if (!read_leaf(scene, leaf, index, &components)) {
             return false;
@@ -149,7 +149,7 @@ static bool read_channels(fbx_scene *scene, const fbx_object *object, const fbx_
     bool read = true;
     for (const fbx_record *channel = fbx_child(parent, "Channel"); read && channel;
          channel = fbx_next_alike(channel)) {
-        const fbx_text name = ulna_fbx_string(channel, 0);
+        const fbx_text name = fbx_string(channel, 0);
         read = fbx_is(name, "Transform")
                    ? read_channels(scene, object, channel, true)
                    : read_channel(scene, object, channel,
@@ -159,7 +159,7 @@ static bool read_channels(fbx_scene *scene, const fbx_object *object, const fbx_
 }
 
 static bool read_take(fbx_scene *scene, const fbx_record *take) {
-    ulna_fbx_begin_clip(scene, take, ulna_fbx_string(take, 0));
+    ulna_fbx_begin_clip(scene, take, fbx_string(take, 0));
     for (const fbx_record *entry = take->children; entry; entry = entry->next) {
         const fbx_object *object =
             entry->children ? ulna_fbx_lookup(&scene->graph, entry, 0) : NULL;

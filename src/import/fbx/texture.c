@@ -15,8 +15,8 @@ typedef struct file_names {
 
 static file_names names_of(const fbx_record *record) {
     const fbx_record *absolute = fbx_child(record, "FileName");
-    return (file_names){ulna_fbx_string(fbx_child(record, "RelativeFilename"), 0),
-                        ulna_fbx_string(absolute ? absolute : fbx_child(record, "Filename"), 0)};
+    return (file_names){fbx_string(fbx_child(record, "RelativeFilename"), 0),
+                        fbx_string(absolute ? absolute : fbx_child(record, "Filename"), 0)};
 }
 
 static fbx_text identity_of(file_names names) {
@@ -25,7 +25,7 @@ static fbx_text identity_of(file_names names) {
 
 static fbx_record *content_of(const fbx_object *video) {
     for (fbx_record *field = video ? video->record->children : NULL; field; field = field->next) {
-        if (fbx_is(field->name, "Content") && ulna_fbx_string(field, 0).size > 0) {
+        if (fbx_is(field->name, "Content") && fbx_string(field, 0).size > 0) {
             return field;
         }
     }
@@ -53,14 +53,14 @@ static ulna_result read_content(const fbx_scene *scene, const fbx_record *conten
                                 ulna_image *image) {
     size_t room = 0, size = 0;
     for (uint32_t i = 0; i < content->value_count; i++) {
-        room += ulna_fbx_string(content, i).size;
+        room += fbx_string(content, i).size;
     }
     unsigned char *bytes = FBX_KEPT(scene, room, unsigned char);
     if (!bytes) {
         return ulna_failure(scene->error);
     }
     for (uint32_t i = 0; i < content->value_count; i++) {
-        const fbx_text text = ulna_fbx_string(content, i);
+        const fbx_text text = fbx_string(content, i);
         const unsigned char *piece = (const unsigned char *)text.chars;
         size_t piece_size = text.size;
         const ulna_result result =
@@ -203,8 +203,8 @@ static void read_mapping(const fbx_scene *scene, const fbx_mesh *build, const fb
     const fbx_vector offset = fbx_input_of(scene, texture, "Translation", 0).rest;
     const fbx_vector scale = fbx_input_of(scene, texture, "Scaling", 1).rest;
     const double angle = fbx_input_of(scene, texture, "Rotation", 0).rest.v[2] * FBX_DEGREE;
-    const fbx_text set = ulna_fbx_string(ulna_fbx_property(graph, texture, fbx_text_of("UVSet")),
-                                         fbx_first_value(graph));
+    const fbx_text set =
+        fbx_string(ulna_fbx_property(graph, texture, fbx_text_of("UVSet")), fbx_first_value(graph));
     use->uv_set = set.size > 0 && fbx_same(set, build->second_uv_set);
     use->offset[0] = (float)(offset.v[0] - sin(angle) * scale.v[1]);
     use->offset[1] = (float)(1 - cos(angle) * scale.v[1] - offset.v[1]);

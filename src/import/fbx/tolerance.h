@@ -11,14 +11,21 @@
 typedef struct fbx_tolerances {
     const ulna_model *model;
     ulna_budget budget;
-    float *reaches; /* From each node to the farthest point that it carries. */
-    float *chains;  /* The nodes on the longest chain through each, and one for its mesh. */
+    const ulna_matrix *rest_matrices;
+    float *chains; /* The nodes on the longest chain through each, and one for its mesh. */
+    struct fbx_extent *at_rest, *in_clip;
+    const struct fbx_extent *extents; /* One of the two. */
 } fbx_tolerances;
 
 bool ulna_fbx_find_tolerances(fbx_scene *scene, fbx_tolerances *tolerances);
 
-/* A distance between values; for a rotation, between unit quaternions. 0 if nothing moves in space.
+/*
+ * A clip may grow a node, or move it away from its parent, and so magnify errors. If this one does
+ * that to any curve of its own, the tolerances tighten to suit it and the result is true.
  */
+bool ulna_fbx_tighten_tolerances(fbx_tolerances *tolerances, const ulna_clip_desc *clip);
+
+/* A distance between values, or between unit quaternions. 0 if nothing moves in space. */
 double ulna_fbx_tolerance(const fbx_tolerances *tolerances, const fbx_output *output,
                           fbx_segment roughest);
 

@@ -41,11 +41,9 @@ static fbx_rotation side_rotation(const fbx_input *input, fbx_rotation rest, fbx
     return input->animated ? ulna_fbx_from_euler(fbx_vector_at(input, at), FBX_XYZ) : rest;
 }
 
-static fbx_rotation local_rotation(const fbx_node *node, fbx_moment at) {
+static inline fbx_rotation with_sides(const fbx_node *node, fbx_moment at, fbx_rotation q) {
     const fbx_input *pre = &node->inputs[FBX_PRE_ROTATION],
                     *post = &node->inputs[FBX_POST_ROTATION];
-    fbx_rotation q =
-        ulna_fbx_from_euler(fbx_vector_at(&node->inputs[FBX_ROTATION], at), node->order);
     if (!is_always_zero(pre)) {
         q = fbx_compose(side_rotation(pre, node->pre_rotation, at), q);
     }
@@ -53,6 +51,11 @@ static fbx_rotation local_rotation(const fbx_node *node, fbx_moment at) {
         q = fbx_compose(q, fbx_inverse(side_rotation(post, node->post_rotation, at)));
     }
     return q;
+}
+
+static fbx_rotation local_rotation(const fbx_node *node, fbx_moment at) {
+    const fbx_vector angles = fbx_vector_at(&node->inputs[FBX_ROTATION], at);
+    return with_sides(node, at, ulna_fbx_from_euler(angles, node->order));
 }
 
 static bool is_aimed(const fbx_node *node) {
@@ -78,12 +81,30 @@ static void evaluate_translation(const void *context, fbx_moment at, double *val
     memcpy(value, t.v, sizeof t.v);
 }
 
-static void evaluate_rotation(const void *context, fbx_moment at, double *value) {
-    const fbx_node *node = context;
-    fbx_rotation q = local_rotation(node, at);
+/* The joint's rotation, given the node's own. */
+static fbx_rotation joint_rotation(const fbx_node *node, fbx_rotation q) {
     q = node->parent ? q : fbx_compose(node->axes, q);
-    q = is_aimed(node) ? fbx_compose(q, node->aim) : q;
+    return is_aimed(node) ? fbx_compose(q, node->aim) : q;
+}
+
+static void evaluate_rotation(const void *context, fbx_moment at, double *value) {
+    const fbx_rotation q = joint_rotation(context, local_rotation(context, at));
     memcpy(value, q.v, sizeof q.v);
+}
+
+static void evaluate_rotations(const void *context, fbx_moments at, fbx_columns *values) {
+    const fbx_node *node = context;
+    fbx_columns angles;
+    ulna_fbx_vectors_at(&node->inputs[FBX_ROTATION], at, &angles);
+    ulna_fbx_from_eulers(&angles, at.count, node->order, values);
+    const bool plain = node->parent && !is_aimed(node) &&
+                       is_always_zero(&node->inputs[FBX_PRE_ROTATION]) &&
+                       is_always_zero(&node->inputs[FBX_POST_ROTATION]);
+    for (size_t row = 0; !plain && row < at.count; row++) {
+        const fbx_moment moment = {at.clip, at.times[row]};
+        const fbx_rotation own = with_sides(node, moment, fbx_rotation_in(values, row));
+        fbx_set_row(values, row, joint_rotation(node, own).v, 4);
+    }
 }
 
 static void evaluate_scale(const void *context, fbx_moment at, double *value) {
@@ -115,7 +136,8 @@ bool ulna_fbx_add_transform(fbx_scene *scene, const fbx_node *node) {
     const fbx_output rotation = {{ULNA_SCHEMA_NODE, node->joint, ULNA_NODE_ROTATION, 0},
                                  ULNA_FLOAT4,
                                  evaluate_rotation,
-                                 .context = node};
+                                 .context = node,
+                                 .evaluate_batch = evaluate_rotations};
     const fbx_output scale = {{ULNA_SCHEMA_NODE, node->scaled_joint, ULNA_NODE_SCALE, 0},
                               ULNA_FLOAT3,
                               evaluate_scale,

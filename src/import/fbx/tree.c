@@ -10,7 +10,7 @@ enum { LARGEST_BLOCK = 16 << 20 };
 
 bool ulna_fbx_parse(fbx_tree *tree) {
     tree->binary = ulna_fbx_is_binary(tree->source->data, tree->source->size);
-    tree->root = ulna_fbx_new_record(tree, 0, 0, 0);
+    tree->root = fbx_new_record(tree, 0, 0);
     return tree->root && (tree->binary ? ulna_fbx_parse_binary(tree) : ulna_fbx_parse_ascii(tree));
 }
 
@@ -51,30 +51,18 @@ void ulna_fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, cons
 }
 
 /* Most files' records fit one block, which is much faster than allocating them one by one. */
-static bool make_room(fbx_tree *tree, size_t size) {
-    const size_t likely = tree->source->size / 2 * (tree->binary ? 3 : 1);
+bool ulna_fbx_make_room(fbx_tree *tree, size_t size) {
+    const size_t likely = tree->source->size * 3;
     const size_t block = likely < LARGEST_BLOCK ? likely : LARGEST_BLOCK;
     tree->room = size > block ? size : block;
-    tree->free = ULNA_NEW(tree->source->scratch, tree->room, char, tree->source->error);
+    tree->free = ulna_arena_reserve(tree->source->scratch, tree->room, 1, tree->source->error);
     return tree->free != NULL;
 }
 
-fbx_record *ulna_fbx_new_record(fbx_tree *tree, size_t offset, int depth, size_t value_count) {
-    if (depth >= ULNA_MAX_NESTING) {
-        ulna_fbx_report(tree, offset, ULNA_ERROR_LIMIT,
-                        "records are nested deeper than the limit of %d", ULNA_MAX_NESTING);
-        return NULL;
-    }
-    const size_t size = sizeof(fbx_record) + value_count * sizeof(fbx_value);
-    if (size > tree->room && !make_room(tree, size)) {
-        return NULL;
-    }
-    fbx_record *record = (fbx_record *)(void *)tree->free;
-    tree->free += size;
-    tree->room -= size;
-    record->offset = (uint32_t)offset;
-    record->value_count = (uint32_t)value_count;
-    return record;
+bool ulna_fbx_check_depth(const fbx_tree *tree, size_t offset, int depth) {
+    return depth < ULNA_MAX_NESTING ||
+           FBX_PAST_LIMIT(tree, offset, "records are nested deeper than the limit of %d",
+                          ULNA_MAX_NESTING);
 }
 
 bool ulna_fbx_contains(fbx_text text, const char *part) {
@@ -93,13 +81,6 @@ size_t ulna_fbx_count_children(const fbx_record *record) {
         count++;
     }
     return count;
-}
-
-fbx_text ulna_fbx_string(const fbx_record *record, uint32_t index) {
-    if (!record || index >= record->value_count || record->values[index].type != FBX_STRING) {
-        return (fbx_text){"", 0};
-    }
-    return (fbx_text){(const char *)record->values[index].bytes, record->values[index].size};
 }
 
 static bool has_number(const fbx_record *record, uint32_t index) {
@@ -126,6 +107,16 @@ int64_t ulna_fbx_integer(const fbx_record *record, uint32_t index, int64_t fallb
     return fbx_integer_at(&list, index);
 }
 
+static fbx_text stream_of(const fbx_tree *tree, const fbx_value *array) {
+    return (fbx_text){(const char *)array->bytes, fbx_load(tree->big_endian, array->bytes - 4, 4)};
+}
+
+static bool repeats_last_times(const fbx_tree *tree, const fbx_value *array) {
+    const fbx_value *last = tree->last_times;
+    return last && last->size == array->size &&
+           fbx_same(stream_of(tree, last), stream_of(tree, array));
+}
+
 static bool inflate_array(fbx_tree *tree, const fbx_record *record, unsigned char *bytes,
                           size_t size) {
     if (!tree->inflater) {
@@ -135,9 +126,9 @@ static bool inflate_array(fbx_tree *tree, const fbx_record *record, unsigned cha
         ulna_error_set(tree->source->error, ULNA_ERROR_MEMORY, "out of memory");
         return false;
     }
-    const unsigned char *stream = record->values[0].bytes;
-    if (libdeflate_zlib_decompress(tree->inflater, stream, fbx_load(tree, stream - 4, 4), bytes,
-                                   size, NULL) != LIBDEFLATE_SUCCESS) {
+    const fbx_text stream = stream_of(tree, &record->values[0]);
+    if (libdeflate_zlib_decompress(tree->inflater, stream.chars, stream.size, bytes, size, NULL) !=
+        LIBDEFLATE_SUCCESS) {
         return FBX_FAIL(tree, record->offset,
                         "the compressed array %.*s is damaged, or does not hold its %u numbers",
                         (int)record->name.size, record->name.chars, record->values[0].size);
@@ -151,24 +142,37 @@ static bool read_array(fbx_tree *tree, const fbx_record *record, fbx_numbers *nu
     if (array->size == 0 || (!array->deflated && !tree->big_endian)) {
         return true;
     }
+    const bool deflated_times = array->deflated && array->element == 'l';
+    if (deflated_times && repeats_last_times(tree, array)) {
+        numbers->bytes = tree->last_times_inflated;
+        return true;
+    }
     const size_t width = fbx_element_size(array->element);
     unsigned char *bytes =
-        ulna_arena_allocate(tree->source->scratch, array->size, width, tree->source->error);
-    if (!bytes || (array->deflated && !inflate_array(tree, record, bytes, array->size * width))) {
+        ulna_arena_reserve(tree->source->scratch, array->size, width, tree->source->error);
+    if (!bytes) {
+        ulna_fbx_report(tree, record->offset, ulna_failure(tree->source->error),
+                        "the array %.*s claims %u numbers, more than there is memory for",
+                        (int)record->name.size, record->name.chars, array->size);
+        return false;
+    }
+    if (array->deflated && !inflate_array(tree, record, bytes, array->size * width)) {
         return false;
     }
     const unsigned char *stored = array->deflated ? bytes : array->bytes;
     for (size_t i = 0; tree->big_endian && i < array->size; i++) {
-        const uint64_t number = fbx_load(tree, stored + i * width, width);
+        const uint64_t number = fbx_load(tree->big_endian, stored + i * width, width);
         memcpy(bytes + i * width, &number, width);
+    }
+    if (deflated_times) {
+        tree->last_times = array;
+        tree->last_times_inflated = bytes;
     }
     numbers->bytes = bytes;
     return true;
 }
 
-bool ulna_fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char *name,
-                           fbx_numbers *numbers) {
-    const fbx_record *record = fbx_child(parent, name);
+bool ulna_fbx_numbers(fbx_tree *tree, const fbx_record *record, fbx_numbers *numbers) {
     *numbers = (fbx_numbers){0};
     if (!record || record->value_count == 0) {
         return true;
@@ -178,7 +182,8 @@ bool ulna_fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char 
     }
     for (uint32_t i = 0; i < record->value_count; i++) {
         if (!has_number(record, i)) {
-            return FBX_FAIL(tree, record->offset, "value %u of %s is not a number", i, name);
+            return FBX_FAIL(tree, record->offset, "value %u of %.*s is not a number", i,
+                            (int)record->name.size, record->name.chars);
         }
     }
     *numbers = list_of(record);

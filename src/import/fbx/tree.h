@@ -49,10 +49,14 @@ typedef struct fbx_tree {
     uint32_t version;
     bool binary;
     bool big_endian;
+    bool ends_in_comment;
     char *free; /* What is left of the block that records are cut from. */
     size_t room;
-    struct libdeflate_decompressor
-        *inflater; /* Made on first use; ulna_fbx_tree_release frees it. */
+    /* Made on first use; ulna_fbx_tree_release frees it. */
+    struct libdeflate_decompressor *inflater;
+    /* The curves of one property often have the same times, which then are inflated once. */
+    const fbx_value *last_times;
+    const unsigned char *last_times_inflated;
 } fbx_tree;
 
 /* A record's numbers, whether it holds one array or, as before version 7000, a list. */
@@ -85,13 +89,29 @@ void ulna_fbx_report(const fbx_tree *tree, size_t offset, ulna_result code, cons
 #define FBX_PAST_LIMIT(tree, offset, ...)                                                          \
     (ulna_fbx_report(tree, offset, ULNA_ERROR_LIMIT, __VA_ARGS__), false)
 
-/* A record with room for its values. Depth 0 is the top. */
-fbx_record *ulna_fbx_new_record(fbx_tree *tree, size_t offset, int depth, size_t value_count);
+/* Refuses a list of records that lies too deep. Depth 0 is the top. */
+bool ulna_fbx_check_depth(const fbx_tree *tree, size_t offset, int depth);
 
-/* An unsigned number of up to 8 bytes, in the file's byte order. */
-static inline uint64_t fbx_load(const fbx_tree *tree, const unsigned char *bytes, size_t size) {
+/* Starts another block for records, of at least this size. */
+bool ulna_fbx_make_room(fbx_tree *tree, size_t size);
+
+/* A record with room for its values, which are not cleared. */
+static inline fbx_record *fbx_new_record(fbx_tree *tree, size_t offset, size_t value_count) {
+    const size_t size = sizeof(fbx_record) + value_count * sizeof(fbx_value);
+    if (size > tree->room && !ulna_fbx_make_room(tree, size)) {
+        return NULL;
+    }
+    fbx_record *record = (fbx_record *)(void *)tree->free;
+    tree->free += size;
+    tree->room -= size;
+    *record = (fbx_record){.value_count = (uint32_t)value_count, .offset = (uint32_t)offset};
+    return record;
+}
+
+/* An unsigned number of up to 8 bytes, in either byte order. */
+static inline uint64_t fbx_load(bool big_endian, const unsigned char *bytes, size_t size) {
     uint64_t number = 0;
-    if (!tree->big_endian) {
+    if (!big_endian) {
         memcpy(&number, bytes, size);
         return number;
     }
@@ -110,7 +130,8 @@ static inline fbx_text fbx_text_of(const char *string) {
 }
 
 static inline bool fbx_same(fbx_text a, fbx_text b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.chars, b.chars, a.size) == 0);
+    return a.size == b.size &&
+           (a.size == 0 || (*a.chars == *b.chars && memcmp(a.chars, b.chars, a.size) == 0));
 }
 
 static inline bool fbx_is(fbx_text text, const char *string) {
@@ -144,13 +165,23 @@ static inline const fbx_record *fbx_next_alike(const fbx_record *record) {
 }
 
 /* Where a value is missing or of another kind, these give "" or the fallback. */
-fbx_text ulna_fbx_string(const fbx_record *record, uint32_t index);
+static inline fbx_text fbx_string(const fbx_record *record, uint32_t index) {
+    if (!record || index >= record->value_count || record->values[index].type != FBX_STRING) {
+        return (fbx_text){"", 0};
+    }
+    return (fbx_text){(const char *)record->values[index].bytes, record->values[index].size};
+}
+
 double ulna_fbx_real(const fbx_record *record, uint32_t index, double fallback);
 int64_t ulna_fbx_integer(const fbx_record *record, uint32_t index, int64_t fallback);
 
-/* The numbers of a record's child. They last as long as the tree. */
-bool ulna_fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char *name,
-                           fbx_numbers *numbers);
+/* A record's numbers. They last as long as the tree. */
+bool ulna_fbx_numbers(fbx_tree *tree, const fbx_record *record, fbx_numbers *numbers);
+
+static inline bool fbx_read_numbers(fbx_tree *tree, const fbx_record *parent, const char *name,
+                                    fbx_numbers *numbers) {
+    return ulna_fbx_numbers(tree, fbx_child(parent, name), numbers);
+}
 
 /* Drops the fraction. What lies outside the range gives 0. */
 static inline int64_t fbx_truncate(double real) {

@@ -66,9 +66,9 @@ bool ulna_fbx_read_values(fbx_scene *scene) {
          property = property->next) {
         const fbx_record *record =
             property->uses ? NULL : ulna_fbx_property(graph, property->object, property->name);
-        if (ulna_fbx_contains(ulna_fbx_string(record, fbx_first_value(graph) - 1), "U") &&
+        if (ulna_fbx_contains(fbx_string(record, fbx_first_value(graph) - 1), "U") &&
             has_keys(property)) {
-            read = add_value(scene, property, type_named(ulna_fbx_string(record, 1)));
+            read = add_value(scene, property, type_named(fbx_string(record, 1)));
         }
     }
     return read;

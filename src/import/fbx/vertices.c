@@ -6,6 +6,8 @@
 
 enum { NORMAL, FIRST_UV, SECOND_UV, COLOR, TANGENT, BINORMAL, ELEMENT_COUNT };
 
+enum { LONGEST_LIST = 8 };
+
 /* A row holds a vertex's numbers from the file, element after element. */
 typedef struct welder {
     fbx_element elements[ELEMENT_COUNT];
@@ -14,6 +16,9 @@ typedef struct welder {
     float *rows;
     uint32_t *row_points;
     uint32_t row_count;
+
+    /* Each control point's first few rows form a list, by 1 + their index. Others go in the map. */
+    uint32_t *latest_of_point, *earlier_of_row;
     fbx_map known;
 } welder;
 
@@ -27,7 +32,7 @@ bool ulna_fbx_read_element(fbx_scene *scene, const fbx_record *record, const cha
         (index_name && !ulna_fbx_mesh_numbers(scene, record, index_name, &element->indices))) {
         return false;
     }
-    const fbx_text mapping = ulna_fbx_string(fbx_child(record, "MappingInformationType"), 0);
+    const fbx_text mapping = fbx_string(fbx_child(record, "MappingInformationType"), 0);
     element->mapping = fbx_is(mapping, "ByVertice") || fbx_is(mapping, "ByVertex") ? FBX_BY_POINT
                        : fbx_is(mapping, "ByPolygon")                              ? FBX_BY_POLYGON
                        : fbx_is(mapping, "AllSame")                                ? FBX_ALL_SAME
@@ -83,7 +88,7 @@ static bool read_elements(fbx_scene *scene, fbx_mesh *build, welder *weld) {
             return false;
         }
         if (i == SECOND_UV) {
-            build->second_uv_set = ulna_fbx_string(fbx_child(sets[1], "Name"), 0);
+            build->second_uv_set = fbx_string(fbx_child(sets[1], "Name"), 0);
         }
         weld->offsets[i] = weld->row_width;
         weld->row_width += weld->elements[i].width;
@@ -110,6 +115,35 @@ static void gather_row(const welder *weld, const fbx_polygons *polygons, uint32_
     }
 }
 
+static float *row_at(const welder *weld, uint32_t row) {
+    return weld->rows + (size_t)row * weld->row_width;
+}
+
+/* Keeps the row just past the count, unless the point has its like. ULNA_NONE without memory. */
+static uint32_t weld_row(welder *weld, uint32_t point, const ulna_source *source) {
+    const uint32_t fresh = weld->row_count;
+    const fbx_text key = {(const char *)row_at(weld, fresh), weld->row_width * sizeof(float)};
+    uint32_t length = 0;
+    for (uint32_t link = weld->latest_of_point[point]; link; length++) {
+        if (fbx_same(key, (fbx_text){(const char *)row_at(weld, link - 1), key.size})) {
+            return link - 1;
+        }
+        link = weld->earlier_of_row[link - 1];
+    }
+    if (length < LONGEST_LIST) {
+        weld->earlier_of_row[fresh] = weld->latest_of_point[point];
+        weld->latest_of_point[point] = fresh + 1;
+    } else {
+        void **slot = ulna_fbx_map_slot(&weld->known, point, key, source);
+        if (!slot || *slot) {
+            return slot ? (uint32_t)((uint32_t *)*slot - weld->row_points) : ULNA_NONE;
+        }
+        *slot = &weld->row_points[fresh];
+    }
+    weld->row_points[fresh] = point;
+    return weld->row_count++;
+}
+
 /* Gives each corner of a face its row. */
 static bool weld_corners(const fbx_scene *scene, fbx_mesh *build, welder *weld) {
     fbx_polygons *polygons = &build->polygons;
@@ -117,27 +151,23 @@ static bool weld_corners(const fbx_scene *scene, fbx_mesh *build, welder *weld) 
     ulna_source source = *scene->source;
     source.scratch = build->temporary;
     polygons->vertices = ULNA_NEW(source.scratch, corners, uint32_t, source.error);
-    weld->rows = ULNA_NEW(source.scratch, corners * weld->row_width, float, source.error);
+    weld->rows =
+        ulna_arena_reserve(source.scratch, corners * weld->row_width, sizeof(float), source.error);
     weld->row_points = ULNA_NEW(source.scratch, corners, uint32_t, source.error);
-    if (!polygons->vertices || !weld->rows || !weld->row_points ||
-        !ulna_fbx_map_reserve(&weld->known, corners, &source)) {
+    weld->earlier_of_row = ULNA_NEW(source.scratch, corners, uint32_t, source.error);
+    weld->latest_of_point = ULNA_NEW(source.scratch, build->point_count, uint32_t, source.error);
+    if (!polygons->vertices || !weld->rows || !weld->row_points || !weld->earlier_of_row ||
+        !weld->latest_of_point) {
         return false;
     }
     for (uint32_t polygon = 0; polygon < polygons->count; polygon++) {
         const uint32_t first = polygons->starts[polygon], end = polygons->starts[polygon + 1];
         for (uint32_t corner = first; end - first >= 3 && corner < end; corner++) {
-            float *row = weld->rows + (size_t)weld->row_count * weld->row_width;
-            gather_row(weld, polygons, polygon, corner, row);
-            const fbx_text key = {(const char *)row, weld->row_width * sizeof *row};
-            void **slot = ulna_fbx_map_slot(&weld->known, polygons->points[corner], key, &source);
-            if (!slot) {
+            gather_row(weld, polygons, polygon, corner, row_at(weld, weld->row_count));
+            polygons->vertices[corner] = weld_row(weld, polygons->points[corner], &source);
+            if (polygons->vertices[corner] == ULNA_NONE) {
                 return false;
             }
-            if (!*slot) {
-                *slot = &weld->row_points[weld->row_count];
-                weld->row_points[weld->row_count++] = polygons->points[corner];
-            }
-            polygons->vertices[corner] = (uint32_t)((uint32_t *)*slot - weld->row_points);
         }
     }
     return true;
@@ -222,7 +252,7 @@ static bool write_vertices(fbx_scene *scene, fbx_mesh *build, const welder *weld
             return FBX_FAIL(&scene->graph.tree, build->geometry->record->offset,
                             "point %u of a mesh holds a NaN or an infinity", point);
         }
-        write_attributes(build, weld, weld->rows + row * weld->row_width, vertex);
+        write_attributes(build, weld, row_at(weld, (uint32_t)row), vertex);
     }
     build->first_vertices = firsts;
     for (uint32_t corner = 0; corner < build->polygons.starts[build->polygons.count]; corner++) {

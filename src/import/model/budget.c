@@ -8,11 +8,20 @@ typedef struct survey {
     float *reaches, *local_reaches;
 } survey;
 
+/* Unlike fminf and fmaxf, these are one instruction. A NaN as `fresh` is passed over all the same.
+ */
+static float lesser(float fresh, float known) {
+    return fresh < known ? fresh : known;
+}
+
+static float greater(float fresh, float known) {
+    return fresh > known ? fresh : known;
+}
+
 static void include_point(survey *found, ulna_vec3 p) {
-    found->low =
-        (ulna_vec3){fminf(found->low.x, p.x), fminf(found->low.y, p.y), fminf(found->low.z, p.z)};
-    found->high = (ulna_vec3){fmaxf(found->high.x, p.x), fmaxf(found->high.y, p.y),
-                              fmaxf(found->high.z, p.z)};
+    const ulna_vec3 low = found->low, high = found->high;
+    found->low = (ulna_vec3){lesser(p.x, low.x), lesser(p.y, low.y), lesser(p.z, low.z)};
+    found->high = (ulna_vec3){greater(p.x, high.x), greater(p.y, high.y), greater(p.z, high.z)};
 }
 
 static float box_diagonal(const survey *found) {
@@ -20,10 +29,10 @@ static float box_diagonal(const survey *found) {
 }
 
 /* Where a node carries a point of its own space. Notes how far that is from the node. */
-static ulna_vec3 carry(survey *found, uint32_t node, ulna_vec3 local) {
+static inline ulna_vec3 carry(survey *found, uint32_t node, ulna_vec3 local) {
     const ulna_vec3 offset = matrix_apply_direction(&found->matrices[node], local);
-    found->reaches[node] = fmaxf(found->reaches[node], vec3_length(offset));
-    found->local_reaches[node] = fmaxf(found->local_reaches[node], vec3_length(local));
+    found->reaches[node] = greater(vec3_length(offset), found->reaches[node]);
+    found->local_reaches[node] = greater(vec3_length(local), found->local_reaches[node]);
     return vec3_add(offset, matrix_column(&found->matrices[node], 3));
 }
 

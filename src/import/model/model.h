@@ -5,6 +5,9 @@
 #include "import/base/arena.h"
 #include "ulna/import.h"
 
+/* Ends the name of a joint that holds its parent's scale, which the parent's children skip. */
+#define ULNA_SCALE_HELPER_SUFFIX " (scale)"
+
 /* These yield a node, material, light or camera with glTF's defaults and the name "". */
 ulna_model_node ulna_default_node(void);
 ulna_material ulna_default_material(void);

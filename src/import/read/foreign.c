@@ -36,6 +36,18 @@ static bool begins_with(const unsigned char *data, size_t size, const char *sign
     return size >= signature_size && memcmp(data, signature, signature_size) == 0;
 }
 
+/* No model is so short, and no reader would know it by what is left. */
+static bool ends_within_signature(const unsigned char *data, size_t size) {
+    static const char *const signatures[] = {"Kaydara FBX Binary", "; FBX 7.0.0", "HIERARCHY"};
+    enum { TELLING = 6 }; /* A version may follow so many bytes. */
+    bool found = false;
+    for (size_t i = 0; i < sizeof signatures / sizeof *signatures; i++) {
+        found |= size < strlen(signatures[i]) &&
+                 memcmp(data, signatures[i], size < TELLING ? size : TELLING) == 0;
+    }
+    return found;
+}
+
 const char *ulna_placeholder_advice(const unsigned char *data, size_t size) {
     if (begins_with(data, size, SIGNATURE("version https://git-lfs"))) {
         return "this is a Git LFS pointer, not the file itself; run `git lfs pull`";
@@ -47,6 +59,9 @@ const char *ulna_foreign_file_advice(const unsigned char *data, size_t size) {
     const char *placeholder = ulna_placeholder_advice(data, size);
     if (placeholder) {
         return placeholder;
+    }
+    if (ends_within_signature(data, size)) {
+        return "byte 0, line 1: the file is cut short within its signature";
     }
     if (ulna_asset_recognize(data, size)) {
         return "this is a .ulna asset, not a model; name the file that it was imported from";
