@@ -12,6 +12,7 @@
     GROUP(bench_channel_rows)                                                                      \
     GROUP(bench_open_rows)                                                                         \
     GROUP(bench_read_rows)                                                                         \
+    GROUP(bench_capture_rows)                                                                      \
     GROUP(bench_compress_rows)
 
 #define BENCH_DECLARE_GROUP(name) void name(bench_session *bench);
