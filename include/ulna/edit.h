@@ -39,7 +39,8 @@ ULNA_API ulna_result ulna_model_convert(ulna_model *model, const ulna_conversion
  *
  * The two may differ in their rigs' prefixes, units and axes, and in nodes that only one has.
  * Warnings, which begin with `label`, name what found no match. A clip that matches nothing at
- * all is an error. The warnings and files of `source` are added to the model's.
+ * all is an error. The warnings and files of `source` are added to the model's, and so are the
+ * scale helpers of an FBX file (docs/fbx.md), after the model's own nodes.
  */
 ULNA_API ulna_result ulna_model_join(ulna_model *model, const ulna_model *source, const char *label,
                                      ulna_error *error);

@@ -69,6 +69,26 @@ C: "OP",4,3, "d|{"Y" if z_up else "Z"}"\n}}
 """
 
 
+def stretching_fbx(factor):
+    """A skinned arm that grows along X for a second, with a hand that does not inherit that."""
+    return f"""; FBX 7.4.0 project file
+Objects: {{
+Model: 1, "Model::Arm", "LimbNode" {{ }}
+Model: 2, "Model::Hand", "LimbNode" {{ Properties70: {{ P: "InheritType", "enum", "", "",2
+    P: "Lcl Translation", "Lcl Translation", "", "A",100,0,0 }} }}
+Model: 3, "Model::Body", "Mesh" {{ }}
+Geometry: 4, "", "Mesh" {{ Vertices: 0,0,0,50,10,0,0,10,0 PolygonVertexIndex: 0,1,-3 }}
+Deformer: 5, "", "Skin" {{ }}
+Deformer: 6, "", "Cluster" {{ Indexes: 0,1,2 Weights: 1,1,1 }}
+AnimationStack: 7, "AnimStack::Take 001", "" {{ }}
+AnimationLayer: 8, "", "" {{ }}
+AnimationCurveNode: 9, "", "" {{ }}
+AnimationCurve: 10, "", "" {{ KeyTime: 0,46186158000 KeyValueFloat: 1,{factor} }} }}
+Connections: {{ C: "OO",2,1 C: "OO",4,3 C: "OO",5,4 C: "OO",6,5 C: "OO",1,6 C: "OO",8,7 C: "OO",9,8
+C: "OP",9,1,"Lcl Scaling" C: "OP",10,9,"d|X" }}
+"""
+
+
 class Joining(CommandTest):
     def join(self, model, clips, *flags):
         return self.import_asset(model.save(self.folder / "hero.glb"),
@@ -167,6 +187,44 @@ class Joining(CommandTest):
         walk["samplers"].append(sampler)
         self.assert_walks(self.join(build_rig(mesh=True), clips),
                           lambda point, time: turned(rotation("y", 90 * time), point))
+
+    def carried(self, *channels):
+        """Hips that a node carries which the model lacks. Channels are (node, times, xs, kind)."""
+        model, clips = Gltf(), Gltf()
+        model.node("Hips")
+        clips.node("Hips", clips.node("Mover"))
+        clips.animation("Go", [
+            clips.channel(node, "translation", times, [[x, 0, 0] for x in xs], kind)
+            for node, times, xs, kind in channels])
+        return self.import_asset(model.save(self.folder / "hero.glb"),
+                                 clips.save(self.folder / "go.glb"))
+
+    def assert_travels(self, asset, places):
+        for time, x in places.items():
+            pose = self.pose(asset, "--clip", "Go", "--time", time)
+            self.assert_near(positions(pose)["Hips"], [x, 0, 0], 5e-4)
+
+    def test_steps_of_a_sampled_joint_stay_steps(self):
+        steps = (0, [0, 0.50390625, 1], [0, 2, 5], "STEP")
+        self.assert_travels(self.carried(steps), {0.25: 0, 0.5039: 0, 0.504: 2, 0.999: 2, 1: 5})
+        self.assert_travels(self.carried(steps, (1, [0, 1], [0, 1], "LINEAR")),
+                            {0.25: 0.25, 0.5039: 0.5039, 0.504: 2.504, 0.999: 2.999, 1: 6})
+
+    def test_a_sampled_joint_keeps_keys_between_frames(self):
+        peak = 0.3141592
+        spike = (0, [0, 0.31, peak, 0.3177, 1], [0, 0, 1, 0, 0], "LINEAR")
+        self.assert_travels(self.carried(spike), {0.31: 0, peak: 1, 0.3177: 0})
+
+    def test_only_one_file_needs_a_scale_helper(self):
+        (self.folder / "hero.fbx").write_text(stretching_fbx(1))
+        (self.folder / "stretch.fbx").write_text(stretching_fbx(3))
+        for files in (("hero.fbx", "stretch.fbx"), ("stretch.fbx", "hero.fbx")):
+            asset = self.import_asset(*files)
+            self.assertEqual(self.report["warnings"], [])
+            for clip, factor in (("hero", 1), ("stretch", 3)):
+                pose = self.pose(asset, "--clip", clip, "--time", 1, "--mesh")
+                self.assert_near(positions(pose)["Hand"], [factor, 0, 0])
+                self.assert_near(max(pose["vertices"]), [factor / 2, 0.1, 0])
 
     def test_a_joint_that_hangs_elsewhere_goes_where_it_went(self):
         model, clips = build_rig(mesh=True), build_rig("Walk")

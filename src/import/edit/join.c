@@ -1,5 +1,6 @@
 /* Joining another file's clips to a model, and saying what did not match. */
 #include "import/edit/adopt.h"
+#include "import/edit/helpers.h"
 #include "import/edit/targets.h"
 #include "import/edit/transfer.h"
 #include "ulna/edit.h"
@@ -96,8 +97,10 @@ static ulna_result report_fit(const joiner *join) {
     const ulna_fit_rig *rig = &join->fit.to;
     name_list missing = {0};
     for (uint32_t i = 0; i < join->model->node_count; i++) {
-        if (rig->skinned[i] && rig->partners[i] == ULNA_NONE) {
-            list_name(&missing, join->model->nodes[i].name);
+        const uint32_t joint =
+            ulna_is_scale_helper(join->model, i) ? join->model->nodes[i].parent : i;
+        if (rig->skinned[i] && rig->partners[joint] == ULNA_NONE) {
+            list_name(&missing, join->model->nodes[joint].name);
         }
     }
     const ulna_result result = warn_of(join, "joints that it lacks, and leaves at rest", &missing);
@@ -168,14 +171,22 @@ static ulna_result join_clips(const joiner *join) {
     return result;
 }
 
+static bool fit_source(joiner *join) {
+    ulna_model *model = join->model;
+    const uint32_t node_count = model->node_count;
+    return ulna_fit_create(&join->fit, join->source, model, join->scratch, join->error) &&
+           ulna_adopt_scale_helpers(&join->fit, model, join->scratch, join->error) == ULNA_OK &&
+           (model->node_count == node_count ||
+            ulna_fit_create(&join->fit, join->source, model, join->scratch, join->error));
+}
+
 static ulna_result join_all(joiner *join) {
     if (join->source->clip_count == 0) {
         return ULNA_FAIL(join->error, ULNA_ERROR_NOT_FOUND,
                          "it has no clip to join; export it with its animation");
     }
-    if (!ulna_fit_create(&join->fit, join->source, join->model, join->scratch, join->error) ||
-        !ulna_target_map_create(&join->targets, &join->fit, join->model, join->scratch,
-                                join->error)) {
+    if (!fit_source(join) || !ulna_target_map_create(&join->targets, &join->fit, join->model,
+                                                     join->scratch, join->error)) {
         return ulna_failure(join->error);
     }
     ulna_result result = join_clips(join);

@@ -1,5 +1,6 @@
 #include "import/edit/transfer.h"
 
+#include "import/edit/timeline.h"
 #include "runtime/base/algebra.h"
 #include "runtime/clip/evaluate.h"
 
@@ -25,6 +26,7 @@ typedef struct node_motion {
     bool driven;              /* It, or an ancestor, has a channel. */
     bool gap_moves;           /* A node between it and its anchor leaves its rest. */
     bool passes_motion_on;    /* It has no partner, and it or its gap moves. */
+    bool shapes_samples;      /* A sampled node's local transform depends on it. */
     char *samples[PARTS];     /* If it is sampled. */
     ulna_transform sample;    /* The latest. */
 } node_motion;
@@ -192,10 +194,37 @@ static void sample_node(const ulna_fit *fit, const ulna_matrix *matrices, uint32
     }
 }
 
+static ulna_timeline sample_times(const ulna_fit *fit, node_motion *motions, const uint32_t *nodes,
+                                  uint32_t node_count, ulna_editor *editor) {
+    for (uint32_t i = 0; i < node_count; i++) {
+        const uint32_t anchor = fit->to.anchors[fit->from.partners[nodes[i]]];
+        motions[nodes[i]].shapes_samples = true;
+        if (anchor != ULNA_NONE) {
+            motions[fit->to.partners[anchor]].shapes_samples = true;
+        }
+    }
+    uint32_t *channels =
+        ulna_editor_allocate(editor, editor->from.desc.channel_count, sizeof *channels);
+    uint32_t count = 0;
+    for (uint32_t i = fit->from.model->node_count; channels && i-- > 0;) {
+        const uint32_t parent = fit->from.model->nodes[i].parent;
+        if (parent != ULNA_NONE) {
+            motions[parent].shapes_samples |= motions[i].shapes_samples;
+        }
+        for (int part = 0; motions[i].shapes_samples && part < PARTS; part++) {
+            if (motions[i].channels[part]) {
+                channels[count++] = motions[i].channels[part] - 1;
+            }
+        }
+    }
+    return ulna_timeline_of(editor, channels, count);
+}
+
 static void sample_nodes(const ulna_fit *fit, node_motion *motions, const uint32_t *nodes,
                          uint32_t node_count, ulna_editor *editor) {
-    uint32_t key_count;
-    const ulna_time *times = ulna_editor_frame_times(editor, &key_count);
+    const ulna_timeline timeline = sample_times(fit, motions, nodes, node_count, editor);
+    const uint32_t key_count = timeline.count;
+    const ulna_time *times = timeline.times;
     ulna_matrix *matrices =
         ulna_editor_allocate(editor, fit->from.model->node_count, sizeof *matrices);
     for (uint32_t i = 0; i < node_count; i++) {
@@ -204,8 +233,9 @@ static void sample_nodes(const ulna_fit *fit, node_motion *motions, const uint32
         for (int part = 0; part < PARTS; part++) {
             motion->samples[part] = ulna_editor_allocate(editor, key_count, parts[part].size);
             ulna_editor_add(editor, part_address(fit, nodes[i], part),
-                            &(ulna_sampler){parts[part].type, 1, ULNA_LINEAR, key_count, times,
-                                            motion->samples[part], key_count * parts[part].size});
+                            &(ulna_sampler){parts[part].type, 1, timeline.interpolation, key_count,
+                                            times, motion->samples[part],
+                                            key_count * parts[part].size});
         }
     }
     for (uint32_t key = 0; key < key_count && !editor->result; key++) {
