@@ -44,6 +44,7 @@ typedef struct ulna_read_options {
     /** For baking curves into keys. Give ulna_model_build the same: they share the one bound. */
     ulna_tolerance tolerance;
     bool ignore_unit_scale; /**< Takes the file's numbers as metres, whatever unit it names. */
+    bool skip_image_files;  /**< Leaves the images that are not embedded empty, with no warning. */
     /** Folders that the model may refer into, beside its own and the working directory. */
     const char *const *allowed_folders;
     uint32_t allowed_folder_count;

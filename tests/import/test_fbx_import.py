@@ -4,6 +4,7 @@ import math
 import struct
 import unittest
 
+from gltf_builder import Gltf
 from ulna_cli import SHARED, CommandTest, positions, properties
 
 PNG = b"\x89PNG\r\n\x1a\n"
@@ -146,6 +147,16 @@ class Importing(CommandTest):
         self.save("cloth.png", PNG)
         asset = self.import_asset(model)
         self.assertEqual(self.pose(asset, "--clip", "Wave", "--time", 0.3, "--mesh"), without)
+
+    def test_a_clip_file_needs_no_images(self):
+        self.save("art/cloth.png", PNG)
+        model, clips = self.save("art/hero.fbx", HERO), HERO.replace("::Wave", "::Bow")
+        gltf = Gltf()
+        gltf.animation("Hop", [gltf.channel(gltf.node("Arm"), "translation", [0], [[0, 2, 0]])])
+        gltf.add("images", uri="gone.png")
+        self.import_asset(model, self.save("bow.fbx", clips), gltf.save(self.folder / "hop.glb"))
+        self.assertEqual([clip["name"] for clip in self.report["clips"]], ["Wave", "Bow", "Hop"])
+        self.assertEqual(self.report["warnings"], [])
 
     def test_images_are_found_in_the_usual_folders_nearest_first(self):
         model = self.save("art/hero.fbx", HERO)

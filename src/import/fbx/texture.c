@@ -142,7 +142,9 @@ static bool load_image(fbx_scene *scene, file_names names, const fbx_record *con
     ulna_error refusal = {0};
     ulna_result result = content ? read_content(scene, content, image) : ULNA_ERROR_NOT_FOUND;
     if (result != ULNA_OK && !is_fatal(result)) {
-        result = search_files(scene, relative, absolute, image, &refusal);
+        result = scene->source->options->skip_image_files
+                     ? ULNA_OK
+                     : search_files(scene, relative, absolute, image, &refusal);
     }
     if (is_fatal(result)) {
         return false;

@@ -97,7 +97,9 @@ void ulna_gltf_read_textures(gltf_document *doc) {
     ulna_model *model = doc->model;
     model->images = ulna_gltf_read_table(doc, "images", "image", sizeof(ulna_image), read_image,
                                          &model->image_count);
-    load_files(doc);
+    if (!doc->source->options->skip_image_files) {
+        load_files(doc);
+    }
     for (uint32_t i = 0; i < model->image_count && ulna_gltf_ok(doc); i++) {
         settle_media_type(&model->images[i]);
     }

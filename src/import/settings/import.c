@@ -12,11 +12,12 @@
 /* `tolerance` is in the asset's lengths, and the reader needs it in the file's. */
 static ulna_result read_converted(const ulna_settings *settings, const char *path,
                                   const ulna_file_space *space, ulna_tolerance tolerance,
-                                  ulna_model **model, ulna_error *error) {
+                                  bool for_clips, ulna_model **model, ulna_error *error) {
     const float scale = space->conversion.scale > 0 ? space->conversion.scale : 1;
     const ulna_read_options options = {
         .tolerance = {tolerance.error / scale, tolerance.shell / scale},
         .ignore_unit_scale = space->ignore_unit_scale,
+        .skip_image_files = for_clips,
         .allowed_folders = settings->allowed_folders.items,
         .allowed_folder_count = settings->allowed_folders.count};
     ulna_result result = ulna_model_read(path, &options, model, error);
@@ -89,7 +90,8 @@ static ulna_result join_file(const ulna_settings *settings, const ulna_clip_file
                              ulna_error *error) {
     const ulna_file_space *space = file->has_own_space ? &file->space : &settings->space;
     ulna_model *source = NULL;
-    ulna_result result = read_converted(settings, file->path, space, tolerance, &source, error);
+    ulna_result result =
+        read_converted(settings, file->path, space, tolerance, true, &source, error);
     result = result ? result : ulna_name_clips(source, file->path, true, all->names, error);
     result = result ? result : ulna_model_join(model, source, file->path, error);
     ulna_model_destroy(source);
@@ -124,7 +126,7 @@ ulna_result ulna_import_gather(const ulna_settings *settings, bool allow_asset, 
     }
     if (!result && !*model) {
         result = read_converted(settings, settings->model, &settings->space,
-                                settings->build.tolerance, model, error);
+                                settings->build.tolerance, false, model, error);
     }
     return result ? result : name_and_join(settings, *model, error);
 }
