@@ -1,7 +1,7 @@
 # The host's side of the PlayStation path, with the console runtime compiled for the host.
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS bake/*.c console/*.c pack/*.c preview/*.c scene/*.c)
+file(GLOB sources CONFIGURE_DEPENDS bake/*.c console/*.c console/host/*.c pack/*.c preview/*.c scene/*.c)
 add_library(ulna_ps1 STATIC ${sources})
 add_library(ulna::ps1 ALIAS ulna_ps1)
 ulna_configure_internal(ulna_ps1)

@@ -34,6 +34,7 @@ typedef struct ulna_psx_animator {
     int32_t speed;
     uint32_t remainder; /**< Of scaled time. */
     ulna_psx_playhead current, fading;
+    bool fading_is_held; /**< The fade began from a pose that stood still. */
     ulna_psx_time fade_elapsed, fade_duration;
 } ulna_psx_animator;
 
@@ -52,7 +53,7 @@ ULNA_PSX_API void ulna_psx_animator_pause(ulna_psx_animator *animator);
 /** Plays on, if paused or stopped. */
 ULNA_PSX_API void ulna_psx_animator_resume(ulna_psx_animator *animator);
 ULNA_PSX_API void ulna_psx_animator_set_speed(ulna_psx_animator *animator, int32_t speed);
-/** Moves to a time in the present clip, clamped. A finished one-shot is then paused there. */
+/** Moves to a time in the present clip, clamped. An animator that was not playing waits there. */
 ULNA_PSX_API void ulna_psx_animator_seek(ulna_psx_animator *animator, ulna_psx_time time);
 
 /** `elapsed` is under an hour. Several short steps give exactly what one long step does. */
@@ -66,10 +67,10 @@ static inline bool ulna_psx_animator_is_finished(const ulna_psx_animator *animat
     return animator->state == ULNA_PSX_FINISHED;
 }
 
-/** Interpolates one matrix for each of the skin's bones. Uses the GTE. */
+/** Interpolates one matrix for each of the skin's bones. */
 ULNA_PSX_API void ulna_psx_animator_pose(const ulna_psx_animator *animator, ulna_psx_matrix *pose);
 
-/** From a bone's own space to the model's, for attachments. Uses the GTE. */
+/** From a bone's own space to the model's, for attachments. */
 ULNA_PSX_API ulna_psx_matrix ulna_psx_animator_bone(const ulna_psx_animator *animator,
                                                     uint32_t bone);
 

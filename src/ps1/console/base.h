@@ -10,6 +10,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* No other machine that builds this is a freestanding MIPS I. */
+#if defined(__mips) && __mips == 1 && !__STDC_HOSTED__ && !defined(ULNA_PSX_CONSOLE)
+#define ULNA_PSX_CONSOLE
+#endif
+
 #ifdef __cplusplus
 #define ULNA_PSX_API extern "C"
 #else

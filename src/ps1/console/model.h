@@ -15,6 +15,8 @@ enum {
     ULNA_PSX_MODEL_VERSION = 1
 };
 
+enum { ULNA_PSX_SCRATCH_PER_VERTEX = 12, ULNA_PSX_MAX_UNIT_SHIFT = 60 };
+
 /** A model's flags. */
 enum { ULNA_PSX_MODEL_DOUBLE_SIDED = 1 };
 
@@ -95,7 +97,7 @@ static inline uint32_t ulna_psx_matrices_size(const ulna_psx_model *model) {
 }
 
 static inline uint32_t ulna_psx_scratch_size(const ulna_psx_model *model) {
-    return model->vertex_count * 12;
+    return model->vertex_count * ULNA_PSX_SCRATCH_PER_VERTEX;
 }
 
 /** The index of a name, or ULNA_PSX_NONE. */
