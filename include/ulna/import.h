@@ -50,7 +50,7 @@ typedef struct ulna_read_options {
     uint32_t allowed_folder_count;
 } ulna_read_options;
 
-/** Reads glTF, FBX or BVH, told apart by content. `options` may be NULL. */
+/** Reads glTF, FBX, BVH or OBJ, told apart by content. `options` may be NULL. */
 ULNA_API ulna_result ulna_model_read(const char *path, const ulna_read_options *options,
                                      ulna_model **model, ulna_error *error);
 

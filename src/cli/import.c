@@ -90,7 +90,7 @@ static int run(const cli_arguments *arguments) {
 const cli_command cli_import = {
     .name = "import",
     .synopsis = "MODEL [CLIP_FILE...] -o OUT.ulna [OPTION...]",
-    .summary = "Compress a glTF, FBX or BVH file into an asset",
+    .summary = "Compress a glTF, FBX, BVH or OBJ file into an asset",
     .details = "(+) may be repeated; (*) also takes a pattern such as 'Hand*'.\n"
                "Flags override the settings file. The clips of each CLIP_FILE are joined to the\n"
                "model's joints by name.\n\n"

@@ -133,7 +133,7 @@ static void foreign_files_say_what_they_are(void **state) {
         {"PK\x03\x04", "zip"},
         {"BLENDER-v304", ".blend"},
         {"\x89PNG\r\n\x1A\n", "image"},
-        {"Dear diary", "not a glTF, FBX or BVH file"},
+        {"Dear diary", "not a glTF, FBX, BVH or OBJ file"},
         {"{\n\"asset\": ", "truncated at line 2"}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         put("hero.glb", cases[i][0]);

@@ -28,7 +28,7 @@ static const struct {
     {SIGNATURE("PXR-USDC"), "this is a USD file" EXPORT_INSTEAD},
     {SIGNATURE("#usda"), "this is a USD file" EXPORT_INSTEAD},
     {SIGNATURE("<"), "this is XML or HTML (COLLADA, or a web page saved in place of the file); "
-                     "ulna reads glTF, FBX and BVH"},
+                     "ulna reads glTF, FBX, BVH and OBJ"},
 };
 
 static bool begins_with(const unsigned char *data, size_t size, const char *signature,
@@ -71,6 +71,6 @@ const char *ulna_foreign_file_advice(const unsigned char *data, size_t size) {
             return kinds[i].advice;
         }
     }
-    return ulna_image_media_type(data, size) ? "this is an image, not a glTF, FBX or BVH file"
+    return ulna_image_media_type(data, size) ? "this is an image, not a glTF, FBX, BVH or OBJ file"
                                              : NULL;
 }

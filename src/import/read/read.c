@@ -9,10 +9,7 @@
 #include <string.h>
 
 static const ulna_reader *const readers[] = {
-    &ulna_gltf_reader,
-    &ulna_fbx_reader,
-    &ulna_bvh_reader,
-    NULL,
+    &ulna_gltf_reader, &ulna_fbx_reader, &ulna_bvh_reader, &ulna_obj_reader, NULL,
 };
 
 static ulna_result run_reader(const ulna_source *source) {
@@ -27,7 +24,7 @@ static ulna_result run_reader(const ulna_source *source) {
         }
     }
     return ULNA_FAIL(source->error, ULNA_ERROR_FORMAT, "%s",
-                     advice ? advice : "this is not a glTF, FBX or BVH file");
+                     advice ? advice : "this is not a glTF, FBX, BVH or OBJ file");
 }
 
 /* A host's locale must not turn the decimal point into a comma. */

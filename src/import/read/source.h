@@ -19,7 +19,7 @@ typedef struct ulna_reader {
     ulna_result (*read)(const ulna_source *source);
 } ulna_reader;
 
-extern const ulna_reader ulna_gltf_reader, ulna_fbx_reader, ulna_bvh_reader;
+extern const ulna_reader ulna_gltf_reader, ulna_fbx_reader, ulna_bvh_reader, ulna_obj_reader;
 
 /*
  * Loads a file that the model refers to into `arena`, and notes it in the model's files.
