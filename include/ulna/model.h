@@ -41,6 +41,7 @@ typedef struct ulna_model_mesh {
     uint32_t vertex_count;
     ulna_vec3 *positions;
     ulna_vec3 *normals;           /**< NULL, or a zero normal, is computed from the triangles. */
+    bool normals_made_up;         /**< The file has none, and its format asks for flat faces. */
     float *tangents;              /**< xyzw, or NULL. */
     float *uvs[ULNA_MAX_UV_SETS]; /**< From the top left, or NULL. */
     float *colors;                /**< Linear RGBA, or NULL. */

@@ -12,6 +12,25 @@ void cli_print_warnings(const ulna_model *model) {
     }
 }
 
+int cli_load_settings(const cli_arguments *arguments, ulna_settings **settings) {
+    const char *file = cli_value(arguments, "settings");
+    const bool without_file = cli_has(arguments, "no-settings");
+    if (file && without_file) {
+        return cli_usage(arguments, "give --settings or --no-settings, not both");
+    }
+    *settings = ulna_settings_create(arguments->operands[0]);
+    if (!*settings) {
+        return cli_fail("out of memory");
+    }
+    ulna_error error;
+    ulna_result result = without_file ? ULNA_OK : ulna_settings_load(*settings, file, &error);
+    if (!result) {
+        result = ulna_settings_add_clip_files(*settings, arguments->operands + 1,
+                                              arguments->operand_count - 1, &error);
+    }
+    return result ? cli_fail("%s", error.message) : EXIT_SUCCESS;
+}
+
 static bool is_among(const char *name, const char *const *names) {
     while (*names && strcmp(name, *names) != 0) {
         names++;

@@ -11,6 +11,35 @@
         .name = "clip-index", .value = "N", .help = "The clip at that place, from 0"               \
     }
 
+/* The options that every command which imports has. */
+/* clang-format off */
+#define CLI_SPACE_OPTIONS \
+    {.name = "scale", .value = "FACTOR", .help = "Multiply every length"}, \
+    {.name = "up", \
+     .value = "AXIS", \
+     .help = "The model's axis to turn to +Y: x, -x, y, -y, z or -z"}, \
+    {.name = "forward", .value = "AXIS", .help = "The model's axis to turn to +Z"}, \
+    {.name = "no-unit-scale", .help = "Take the file's numbers as metres, whatever its unit"}
+
+#define CLI_CLIP_EDIT_OPTIONS \
+    {.name = "clip", .value = "NAME", .help = "Keep only these clips (+, *)"}, \
+    {.name = "rename", .value = "OLD=NEW", .help = "Rename a clip (+)"}, \
+    {.name = "cut", \
+     .value = "NAME=RANGE", \
+     .help = "Make a clip of the frames FIRST:LAST, or of\nTAKE@FIRST:LAST if there are several " \
+             "takes (+)"}, \
+    {.name = "frame-rate", .value = "FPS", .help = "What frames mean (default: the take's rate)"}
+
+#define CLI_FILE_OPTIONS \
+    {.name = "allow-folder", .value = "DIR", .help = "Let the model refer to files there (+)"}, \
+    {.name = "settings", \
+     .value = "FILE", \
+     .help = "Default: MODEL" ULNA_SETTINGS_SUFFIX ", if it exists"}, \
+    {.name = "no-settings", .help = "Ignore that file"}, \
+    {.name = "depfile", .value = "FILE", .help = "List the inputs there, for Make or Ninja"}, \
+    {.name = "json", .help = "Print the report as JSON"}
+/* clang-format on */
+
 /* All zeros may be closed. */
 typedef struct cli_input {
     const char *path;
@@ -20,6 +49,9 @@ typedef struct cli_input {
 
 /* Opens an asset, or imports a model in memory with the settings that lie beside it. */
 int cli_open(const char *path, cli_input *input);
+
+/* The settings that the operands and CLI_FILE_OPTIONS name. Destroy them, even after a failure. */
+int cli_load_settings(const cli_arguments *arguments, ulna_settings **settings);
 
 /* Puts over the settings the flags that `names`, which ends with NULL, lists; or all the others. */
 int cli_apply_flags(const cli_arguments *arguments, const char *const *names, bool listed,

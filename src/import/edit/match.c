@@ -102,3 +102,18 @@ ulna_result ulna_fail_unknown(const char *kind, const ulna_suggestion *suggestio
                      "there is no %s \"%.160s\"; did you mean \"%.160s\"?", kind, suggestion->typed,
                      suggestion->nearest);
 }
+
+ulna_result ulna_mark_nodes(const ulna_model *model, const char *pattern, bool *marks,
+                            ulna_error *error) {
+    bool found = false;
+    ulna_suggestion suggestion = {.typed = pattern};
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const char *name = model->nodes[i].name ? model->nodes[i].name : "";
+        if (ulna_name_fits(name, pattern) || ulna_name_fits(ulna_name_stem(name), pattern)) {
+            marks[i] = found = true;
+        } else if (!found) {
+            ulna_suggest(&suggestion, ulna_name_stem(name));
+        }
+    }
+    return found ? ULNA_OK : ulna_fail_unknown("node to keep called", &suggestion, error);
+}

@@ -37,6 +37,10 @@ bool ulna_match_loosely(const ulna_match_side *a, const ulna_match_side *b, ulna
 /* Whether a name is the pattern itself, or fits it as in a shell. */
 bool ulna_name_fits(const char *name, const char *pattern);
 
+/* Marks the nodes whose name fits, with or without its rig's prefix. There must be one. */
+ulna_result ulna_mark_nodes(const ulna_model *model, const char *pattern, bool *marks,
+                            ulna_error *error);
+
 /* Fails with `there is no KIND "typed"`, and the nearest name if there is one. */
 ulna_result ulna_fail_unknown(const char *kind, const ulna_suggestion *suggestion,
                               ulna_error *error);

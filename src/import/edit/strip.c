@@ -3,23 +3,7 @@
 #include "import/edit/match.h"
 #include "import/gltf/pointer.h"
 #include "runtime/clip/format.h"
-#include "runtime/skeleton/names.h"
 #include "ulna/edit.h"
-
-static ulna_result mark_kept(const ulna_model *model, const char *pattern, bool *stays,
-                             ulna_error *error) {
-    bool found = false;
-    ulna_suggestion suggestion = {.typed = pattern};
-    for (uint32_t i = 0; i < model->node_count; i++) {
-        const char *name = model->nodes[i].name ? model->nodes[i].name : "";
-        if (ulna_name_fits(name, pattern) || ulna_name_fits(ulna_name_stem(name), pattern)) {
-            stays[i] = found = true;
-        } else if (!found) {
-            ulna_suggest(&suggestion, ulna_name_stem(name));
-        }
-    }
-    return found ? ULNA_OK : ulna_fail_unknown("node to keep called", &suggestion, error);
-}
 
 static void mark_weighted(const ulna_model_mesh *mesh, const ulna_model_skin *skin, bool *stays) {
     for (size_t i = 0; i < (size_t)mesh->vertex_count * mesh->influence_count; i++) {
@@ -106,7 +90,7 @@ static ulna_result strip(ulna_model *model, const char *const *keep, uint32_t ke
     }
     ulna_result result = ULNA_OK;
     for (uint32_t i = 0; i < keep_count && !result; i++) {
-        result = mark_kept(model, keep[i], stays, error);
+        result = ulna_mark_nodes(model, keep[i], stays, error);
     }
     if (result) {
         return result;

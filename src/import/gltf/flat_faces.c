@@ -101,6 +101,7 @@ void ulna_gltf_split_flat_faces(gltf_document *doc, ulna_model_mesh *mesh) {
         mesh->indices[i] =
             split.starts[vertex] + (lacks_normal(mesh, vertex) ? taken[vertex]++ : 0);
     }
+    mesh->normals_made_up = !mesh->normals;
     split_attributes(&split, mesh);
     for (uint32_t i = 0; i < mesh->morph_count; i++) {
         split_morph(&split, &mesh->morphs[i]);

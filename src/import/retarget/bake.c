@@ -1,9 +1,8 @@
 #include "import/retarget/bake.h"
 
 #include "import/edit/adopt.h"
-#include "import/edit/transfer.h"
+#include "import/edit/posing.h"
 #include "runtime/base/trig.h"
-#include "runtime/clip/evaluate.h"
 #include "runtime/retarget/retarget.h"
 
 /*
@@ -25,18 +24,7 @@ typedef struct baker {
 } baker;
 
 static void pose_at(const baker *bake, ulna_time time) {
-    const ulna_clip_desc *clip = &bake->editor.from.desc;
-    for (uint32_t i = 0; i < clip->channel_count; i++) {
-        const ulna_channel_address address = ulna_channel_address_of(clip, i);
-        if (ulna_is_transform(address)) {
-            ulna_transform local = ulna_pose_joint(bake->source, (uint32_t)address.object);
-            void *const parts[] = {&local.translation, &local.rotation, &local.scale};
-            ulna_sampler_evaluate(ulna_channel_sampler(clip, i), time,
-                                  address.property == ULNA_NODE_ROTATION,
-                                  parts[address.property - ULNA_NODE_TRANSLATION]);
-            ulna_pose_set_joint(bake->source, (uint32_t)address.object, &local);
-        }
-    }
+    ulna_pose_from_keys(&bake->editor.from.desc, time, bake->source);
     ulna_retarget_pose(bake->retarget, bake->source, bake->scratch, bake->target);
 }
 

@@ -1,24 +1,7 @@
 /* An import of one file's rig with another's clips. */
-#include "import/read/source.h"
-#include "import/settings/clips.h"
+#include "import/model/model.h"
 #include "import/settings/steps.h"
 #include "ulna/retarget_import.h"
-
-static ulna_result read_source(const ulna_settings *settings, ulna_model **model,
-                               ulna_error *error) {
-    ulna_result result = ulna_import_gather(settings, true, model, error);
-    if (result) {
-        return result;
-    }
-    result = ulna_arrange_clips(*model, settings, error);
-    if (result) {
-        ulna_error_prefix(error, "%s", settings->model);
-    }
-    return result || !settings->file
-               ? result
-               : ulna_source_note_file(&(ulna_source){.model = *model, .error = error},
-                                       settings->file);
-}
 
 ulna_result ulna_import_retarget(const ulna_settings *source, const ulna_settings *target,
                                  const ulna_retarget_options *options, ulna_import *import,
@@ -31,7 +14,7 @@ ulna_result ulna_import_retarget(const ulna_settings *source, const ulna_setting
     *import = (ulna_import){0};
     ulna_model *moving = NULL;
     ulna_error cause = {0};
-    ulna_result result = read_source(source, &moving, &cause);
+    ulna_result result = ulna_import_arranged(source, &moving, &cause);
     result = result ? result : ulna_import_gather(&rig, true, &import->model, &cause);
     result =
         result ? result

@@ -131,6 +131,22 @@ ulna_result ulna_import_gather(const ulna_settings *settings, bool allow_asset, 
     return result ? result : name_and_join(settings, *model, error);
 }
 
+ulna_result ulna_import_arranged(const ulna_settings *settings, ulna_model **model,
+                                 ulna_error *error) {
+    ulna_result result = ulna_import_gather(settings, true, model, error);
+    if (result) {
+        return result;
+    }
+    result = ulna_arrange_clips(*model, settings, error);
+    if (result) {
+        ulna_error_prefix(error, "%s", settings->model);
+    }
+    return result || !settings->file
+               ? result
+               : ulna_source_note_file(&(ulna_source){.model = *model, .error = error},
+                                       settings->file);
+}
+
 ulna_result ulna_import_finish(const ulna_settings *settings, ulna_import *import,
                                ulna_error *error) {
     ulna_model *model = import->model;

@@ -8,6 +8,10 @@
 ulna_result ulna_import_gather(const ulna_settings *settings, bool allow_asset, ulna_model **model,
                                ulna_error *error);
 
+/* The same for a model or an asset, and then cuts and picks its clips. */
+ulna_result ulna_import_arranged(const ulna_settings *settings, ulna_model **model,
+                                 ulna_error *error);
+
 /* Cuts, picks, strips and builds `import->model`. */
 ulna_result ulna_import_finish(const ulna_settings *settings, ulna_import *import,
                                ulna_error *error);
