@@ -5,3 +5,7 @@ ulna_configure_internal(ulna-bench)
 target_include_directories(ulna-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(ulna-bench PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(ulna-bench PRIVATE ulna_character ulna_demo PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+
+if(TARGET ulna_ps1_player)
+  add_subdirectory(ps1)
+endif()

@@ -56,17 +56,22 @@ typedef struct psx_gte {
 } psx_gte;
 
 /* Registers and commands are part of the instruction, so these cannot be functions. */
-#define GTE_EXACTLY(text) ".set push\n.set noreorder\n" text "\n.set pop"
+#define GTE_ASM(gte, ...)                                                                          \
+    do {                                                                                           \
+        (void)(gte);                                                                               \
+        __asm__ volatile(__VA_ARGS__);                                                             \
+    } while (0)
 #define GTE_CONTROL(gte, index, value)                                                             \
-    __asm__ volatile("ctc2 %z0, $%1" : : "rJ"(((void)(gte), (uint32_t)(value))), "i"(index))
+    GTE_ASM(gte, "ctc2 %z0, $%1" : : "rJ"((uint32_t)(value)), "i"(index))
 #define GTE_SET(gte, index, value)                                                                 \
-    __asm__ volatile("mtc2 %z0, $%1" : : "rJ"(((void)(gte), (uint32_t)(value))), "i"(index))
-#define GTE_LOAD(gte, index, word) __asm__ volatile("lwc2 $%1, %0" : : "m"(word), "i"(index))
-#define GTE_STORE(gte, index, word) __asm__ volatile("swc2 $%1, %0" : "=m"(word) : "i"(index))
+    GTE_ASM(gte, "mtc2 %z0, $%1" : : "rJ"((uint32_t)(value)), "i"(index))
+#define GTE_LOAD(gte, index, word) GTE_ASM(gte, "lwc2 $%1, %0" : : "m"(word), "i"(index))
+#define GTE_STORE(gte, index, word) GTE_ASM(gte, "swc2 $%1, %0" : "=m"(word) : "i"(index))
 /* The assembler fills the delay of a read where the next instruction needs it. */
-#define GTE_GET(gte, index, variable) __asm__ volatile("mfc2 %0, $%1" : "=r"(variable) : "i"(index))
+#define GTE_GET(gte, index, variable) GTE_ASM(gte, "mfc2 %0, $%1" : "=r"(variable) : "i"(index))
 /* A write takes two instructions to arrive, and a command must stay out of delay slots. */
-#define GTE_RUN(gte, command) __asm__ volatile(GTE_EXACTLY("nop\nnop\ncop2 %0") : : "i"(command))
+#define GTE_RUN(gte, command)                                                                      \
+    GTE_ASM(gte, ".set push\n.set noreorder\nnop\nnop\ncop2 %0\n.set pop" : : "i"(command))
 
 #else
 

@@ -57,7 +57,8 @@ typedef struct ulna_psx_scene {
     uint32_t size; /**< Of the whole block; a multiple of four. */
     /**
      * Both 0 to play for ever. Otherwise the player is under test: it prints `trace_count` frames,
-     * the first at time 0 and the others `trace_step` vertical blanks apart, and stops.
+     * the first at time 0 and the others `trace_step` vertical blanks apart, and stops. With
+     * a step of 0 it plays that many frames in real time, and prints only the last.
      */
     uint32_t trace_count, trace_step;
 
