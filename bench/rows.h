@@ -7,6 +7,7 @@
 #define BENCH_GROUPS(GROUP)                                                                        \
     GROUP(bench_sample_rows)                                                                       \
     GROUP(bench_crowd_rows)                                                                        \
+    GROUP(bench_animator_rows)                                                                     \
     GROUP(bench_skin_rows)                                                                         \
     GROUP(bench_mesh_rows)                                                                         \
     GROUP(bench_channel_rows)                                                                      \

@@ -69,6 +69,7 @@ typedef struct ulna_build_options {
     /** Called as clips are compressed, with 0 to 1, from one thread at a time. May be NULL. */
     void (*progress)(void *user, double done);
     void *user;
+    const struct ulna_graph *graph; /**< To store in the asset. See ulna/graph.h. */
 } ulna_build_options;
 
 /** What a build settled on. Sizes and measured errors are in the asset itself. */

@@ -61,6 +61,8 @@ typedef struct ulna_settings {
     bool strip;
     ulna_text_list keep; /**< As for ulna_model_strip. */
 
+    const char *graph; /**< A graph file to compile into the asset, in place of `build.graph`. */
+
     ulna_build_options build;
 
     const char *file;         /**< The settings file that was loaded, or NULL. */

@@ -1,4 +1,4 @@
-/** Finding the name that a mistyped one was meant to be. Part of the import library. */
+/** Finding the name that a mistyped one was meant to be. */
 #ifndef ULNA_SUGGEST_H
 #define ULNA_SUGGEST_H
 

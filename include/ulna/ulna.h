@@ -4,8 +4,10 @@
 
 #include "ulna/asset.h"
 #include "ulna/binding.h"
+#include "ulna/detail.h"
 #include "ulna/ik.h"
 #include "ulna/isa.h"
+#include "ulna/player.h"
 #include "ulna/retarget.h"
 
 #endif

@@ -20,6 +20,7 @@ static const cli_option options[] = {
     {.name = "keep", .value = "NAME", .help = "Spare these nodes from --strip (+, *)"},
     CLI_SPACE_OPTIONS,
     CLI_CLIP_EDIT_OPTIONS,
+    {.name = "graph", .value = "FILE", .help = "Compile this animation graph into the asset"},
     {.name = "threads", .value = "N", .help = "Default: one for each processor"},
     CLI_FILE_OPTIONS,
     {0},

@@ -15,6 +15,7 @@
     COMMAND(import)                                                                                \
     COMMAND(info)                                                                                  \
     COMMAND(pose)                                                                                  \
+    COMMAND(play)                                                                                  \
     COMMAND(retarget)                                                                              \
     COMMAND(ps1)                                                                                   \
     COMMAND(export)

@@ -10,7 +10,8 @@ BUILD = Path(os.environ["ULNA_BUILD_DIR"])
 # Each touches only the memory that it is given, and the mathematical ones are exactly rounded.
 ALLOWED = {
     "memchr", "memcmp", "memcpy", "memmove", "memset", "bcmp",
-    "strchr", "strcmp", "strlen", "strncmp", "strrchr", "strspn", "snprintf", "vsnprintf",
+    "strchr", "strcmp", "strlen", "strncmp", "strrchr", "strspn", "strstr",
+    "snprintf", "vsnprintf",
     "ceil", "ceilf", "copysignf", "floor", "floorf", "fmax", "fmaxf", "fmin", "fminf", "llround",
     "ldexpf", "lround", "sqrt", "sqrtf",
 }

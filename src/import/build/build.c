@@ -136,6 +136,7 @@ ulna_result ulna_model_build(ulna_model *model, const ulna_build_options *option
     ulna_error unread = {0};
     builder build = {
         .model = model, .options = options ? options : &defaults, .error = error ? error : &unread};
+    build.parts.graph = build.options->graph;
     *asset = (ulna_bytes){0};
 
     ulna_result result = ULNA_OK;

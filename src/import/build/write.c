@@ -85,6 +85,9 @@ static void write_section(ulna_buffer *file, ulna_buffer *pool, const ulna_asset
                             ulna_mesh_stored_size(built->meshes[i]), ULNA_BEST_ALIGNMENT);
         }
         break;
+    case ULNA_SECTION_GRAPH:
+        ulna_buffer_append(file, parts->graph, ulna_graph_stored_size(parts->graph));
+        break;
     case ULNA_SECTION_POOL:
         ulna_buffer_absorb(file, pool);
         ulna_buffer_append(file, "", 1);
@@ -99,7 +102,8 @@ static uint32_t list_sections(const ulna_asset_parts *parts, ulna_section_entry 
     uint32_t counts[ULNA_SECTION_END] = {[ULNA_SECTION_SKELETON] = 1,
                                          [ULNA_SECTION_CLIPS] = parts->clip_count,
                                          [ULNA_SECTION_SKIN] = parts->meshes.skin.slot_count,
-                                         [ULNA_SECTION_MESHES] = parts->meshes.mesh_count};
+                                         [ULNA_SECTION_MESHES] = parts->meshes.mesh_count,
+                                         [ULNA_SECTION_GRAPH] = parts->graph != NULL};
     for (int kind = ULNA_FIRST_RECORDS; kind <= ULNA_LAST_RECORDS; kind++) {
         counts[kind] = parts->records[kind].count;
         counts[ULNA_SECTION_POOL] |= counts[kind] > 0;

@@ -4,6 +4,7 @@
 
 #include "import/mesh/build.h"
 #include "runtime/asset/records.h"
+#include "ulna/graph.h"
 
 /* An array of the structs that a section of records holds. */
 typedef struct ulna_record_table {
@@ -16,6 +17,7 @@ typedef struct ulna_asset_parts {
     ulna_bytes *clips;
     uint32_t clip_count;
     ulna_built_meshes meshes;
+    const ulna_graph *graph;                          /* May be NULL. */
     ulna_record_table records[ULNA_LAST_RECORDS + 1]; /* By section kind. */
 } ulna_asset_parts;
 

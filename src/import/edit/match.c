@@ -92,17 +92,6 @@ bool ulna_name_fits(const char *name, const char *pattern) {
     return strcmp(name, pattern) == 0 || fnmatch(pattern, name, 0) == 0;
 }
 
-ulna_result ulna_fail_unknown(const char *kind, const ulna_suggestion *suggestion,
-                              ulna_error *error) {
-    if (!suggestion->nearest) {
-        return ULNA_FAIL(error, ULNA_ERROR_NOT_FOUND, "there is no %s \"%.160s\", nor any other",
-                         kind, suggestion->typed);
-    }
-    return ULNA_FAIL(error, ULNA_ERROR_NOT_FOUND,
-                     "there is no %s \"%.160s\"; did you mean \"%.160s\"?", kind, suggestion->typed,
-                     suggestion->nearest);
-}
-
 ulna_result ulna_mark_nodes(const ulna_model *model, const char *pattern, bool *marks,
                             ulna_error *error) {
     bool found = false;

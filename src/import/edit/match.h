@@ -3,7 +3,7 @@
 #define ULNA_MATCH_H
 
 #include "import/model/model.h"
-#include "ulna/suggest.h"
+#include "runtime/base/suggest.h"
 
 static inline bool ulna_is_unnamed(const char *name) {
     return !name || !*name;
@@ -40,9 +40,5 @@ bool ulna_name_fits(const char *name, const char *pattern);
 /* Marks the nodes whose name fits, with or without its rig's prefix. There must be one. */
 ulna_result ulna_mark_nodes(const ulna_model *model, const char *pattern, bool *marks,
                             ulna_error *error);
-
-/* Fails with `there is no KIND "typed"`, and the nearest name if there is one. */
-ulna_result ulna_fail_unknown(const char *kind, const ulna_suggestion *suggestion,
-                              ulna_error *error);
 
 #endif

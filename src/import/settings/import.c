@@ -1,10 +1,12 @@
 /* The steps of an import, in order. */
+#include "import/graph/fit.h"
 #include "import/model/budget.h"
 #include "import/model/text.h"
 #include "import/read/source.h"
 #include "import/settings/clips.h"
 #include "import/settings/keys.h"
 #include "import/settings/steps.h"
+#include "ulna/graph_file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -147,8 +149,8 @@ ulna_result ulna_import_arranged(const ulna_settings *settings, ulna_model **mod
                                        settings->file);
 }
 
-ulna_result ulna_import_finish(const ulna_settings *settings, ulna_import *import,
-                               ulna_error *error) {
+static ulna_result edit_and_build(const ulna_settings *settings, const ulna_build_options *options,
+                                  ulna_import *import, ulna_error *error) {
     ulna_model *model = import->model;
     ulna_result result = ulna_arrange_clips(model, settings, error);
     if (!result && settings->strip) {
@@ -161,11 +163,33 @@ ulna_result ulna_import_finish(const ulna_settings *settings, ulna_import *impor
     /* Names and warnings now hold text from paths and flags, and again after building. */
     result = result ? result : ulna_model_make_text_valid(model, error);
     result =
-        result ? result
-               : ulna_model_build(model, &settings->build, &import->asset, &import->report, error);
+        result ? result : ulna_model_build(model, options, &import->asset, &import->report, error);
     result = result ? result : ulna_model_make_text_valid(model, error);
     if (result) {
         ulna_error_prefix(error, "%s", settings->model);
+    }
+    return result;
+}
+
+ulna_result ulna_import_finish(const ulna_settings *settings, ulna_import *import,
+                               ulna_error *error) {
+    ulna_build_options options = settings->build;
+    if (!settings->graph) {
+        return edit_and_build(settings, &options, import, error);
+    }
+    ulna_bytes graph;
+    ulna_result result = ulna_graph_read(settings->graph, &graph, error);
+    options.graph = graph.data;
+    const ulna_source source = {.model = import->model, .error = error};
+    result = result ? result : ulna_source_note_file(&source, settings->graph);
+    result = result ? result : edit_and_build(settings, &options, import, error);
+    free(graph.data);
+    /* The clips of a mesh-only asset are elsewhere. */
+    if (!result && !options.without_clips) {
+        result = ulna_graph_check_fit(import->asset.data, error);
+        if (result) {
+            ulna_error_prefix(error, "%s", settings->graph);
+        }
     }
     return result;
 }

@@ -13,7 +13,7 @@
 
 #define MAX_THREADS 1024
 
-static ulna_result refuse(const ulna_key_context *context, const char *wanted, json_t *value) {
+ulna_result ulna_key_refuse(const ulna_key_context *context, const char *wanted, json_t *value) {
     const char *text = json_is_string(value) ? json_string_value(value)
                                              : ulna_json_text(value, context->arena, NULL);
     const char *quote = json_is_string(value) ? "\"" : "";
@@ -21,13 +21,13 @@ static ulna_result refuse(const ulna_key_context *context, const char *wanted, j
                      quote, text ? text : "that", quote);
 }
 
-static ulna_result read_switch(const ulna_key_context *context, json_t *value, void *field) {
+ulna_result ulna_key_read_switch(const ulna_key_context *context, json_t *value, void *field) {
     *(bool *)field = json_is_true(value);
-    return json_is_boolean(value) ? ULNA_OK : refuse(context, "true or false", value);
+    return json_is_boolean(value) ? ULNA_OK : ulna_key_refuse(context, "true or false", value);
 }
 
 static ulna_result read_opposite(const ulna_key_context *context, json_t *value, void *field) {
-    const ulna_result result = read_switch(context, value, field);
+    const ulna_result result = ulna_key_read_switch(context, value, field);
     *(bool *)field = json_is_false(value);
     return result;
 }
@@ -52,7 +52,7 @@ static double parse_length(json_t *value) {
 static ulna_result read_error(const ulna_key_context *context, json_t *value, void *field) {
     const double metres = parse_length(value);
     if (metres < FLT_MIN) {
-        return refuse(context, "a length above zero with its unit, such as 0.1mm", value);
+        return ulna_key_refuse(context, "a length above zero with its unit, such as 0.1mm", value);
     }
     *(float *)field = (float)metres;
     return ULNA_OK;
@@ -62,7 +62,8 @@ static ulna_result read_error(const ulna_key_context *context, json_t *value, vo
 static ulna_result read_shell(const ulna_key_context *context, json_t *value, void *field) {
     const double metres = parse_length(value);
     *(float *)field = (float)fmax(metres, 1e-9);
-    return metres >= 0 ? ULNA_OK : refuse(context, "a length with its unit, such as 3cm", value);
+    return metres >= 0 ? ULNA_OK
+                       : ulna_key_refuse(context, "a length with its unit, such as 3cm", value);
 }
 
 /* A number, bare or as text, or else 0. */
@@ -76,8 +77,9 @@ static double parse_amount(json_t *value) {
 static ulna_result read_rate(const ulna_key_context *context, json_t *value, void *field) {
     const double number = parse_amount(value);
     *(double *)field = number;
-    return number >= 1e-9 && number <= 1e9 ? ULNA_OK
-                                           : refuse(context, "a number from 1e-9 to 1e9", value);
+    return number >= 1e-9 && number <= 1e9
+               ? ULNA_OK
+               : ulna_key_refuse(context, "a number from 1e-9 to 1e9", value);
 }
 
 static ulna_result read_scale(const ulna_key_context *context, json_t *value, void *field) {
@@ -90,7 +92,7 @@ static ulna_result read_scale(const ulna_key_context *context, json_t *value, vo
 static ulna_result read_threads(const ulna_key_context *context, json_t *value, void *field) {
     const double number = parse_amount(value);
     if (number < 1 || number > MAX_THREADS || number != floor(number)) {
-        return refuse(context, "a whole number from 1 to 1024", value);
+        return ulna_key_refuse(context, "a whole number from 1 to 1024", value);
     }
     *(uint32_t *)field = (uint32_t)number;
     return ULNA_OK;
@@ -102,7 +104,7 @@ static ulna_result read_axis(const ulna_key_context *context, json_t *value, voi
     text += negative || *text == '+';
     const int axis = tolower((unsigned char)*text) - 'x';
     if (axis < 0 || axis > 2 || text[1]) {
-        return refuse(context, "x, -x, y, -y, z or -z", value);
+        return ulna_key_refuse(context, "x, -x, y, -y, z or -z", value);
     }
     *(ulna_axis *)field = (ulna_axis)(ULNA_POSITIVE_X + 2 * axis + negative);
     return ULNA_OK;
@@ -111,14 +113,14 @@ static ulna_result read_axis(const ulna_key_context *context, json_t *value, voi
 static ulna_result read_after(const ulna_key_context *context, const char *before, json_t *value,
                               const char **text) {
     if (json_string_length(value) == 0) {
-        return refuse(context, "a name", value);
+        return ulna_key_refuse(context, "a name", value);
     }
     *text =
         ulna_arena_format(context->arena, context->error, "%s%s", before, json_string_value(value));
     return *text ? ULNA_OK : ulna_failure(context->error);
 }
 
-static ulna_result read_name(const ulna_key_context *context, json_t *value, void *field) {
+ulna_result ulna_key_read_name(const ulna_key_context *context, json_t *value, void *field) {
     return read_after(context, "", value, field);
 }
 
@@ -127,12 +129,11 @@ static ulna_result read_path(const ulna_key_context *context, json_t *value, voi
     return read_after(context, is_absolute ? "" : context->folder, value, field);
 }
 
-/* Returns the items, or NULL after a failure. */
-static void *read_list(const ulna_key_context *context, json_t *list, ulna_key_reader *read,
-                       size_t size, uint32_t *count) {
+void *ulna_key_read_list(const ulna_key_context *context, json_t *list, ulna_key_reader *read,
+                         size_t size, uint32_t *count) {
     *count = 0;
     if (!json_is_array(list)) {
-        refuse(context, "a list in square brackets", list);
+        ulna_key_refuse(context, "a list in square brackets", list);
         return NULL;
     }
     char *items = ulna_arena_allocate(context->arena, json_array_size(list), size, context->error);
@@ -148,13 +149,14 @@ static void *read_list(const ulna_key_context *context, json_t *list, ulna_key_r
 
 static ulna_result read_names(const ulna_key_context *context, json_t *value, void *field) {
     ulna_text_list *list = field;
-    list->items = read_list(context, value, read_name, sizeof *list->items, &list->count);
+    list->items =
+        ulna_key_read_list(context, value, ulna_key_read_name, sizeof *list->items, &list->count);
     return list->items ? ULNA_OK : ulna_failure(context->error);
 }
 
 static ulna_result read_paths(const ulna_key_context *context, json_t *value, void *field) {
     ulna_text_list *list = field;
-    list->items = read_list(context, value, read_path, sizeof *list->items, &list->count);
+    list->items = ulna_key_read_list(context, value, read_path, sizeof *list->items, &list->count);
     return list->items ? ULNA_OK : ulna_failure(context->error);
 }
 
@@ -186,8 +188,8 @@ static ulna_result read_clip_file(const ulna_key_context *context, json_t *value
 
 static ulna_result read_clip_files(const ulna_key_context *context, json_t *value, void *field) {
     ulna_settings *settings = field;
-    settings->clip_files = read_list(context, value, read_clip_file, sizeof(ulna_clip_file),
-                                     &settings->clip_file_count);
+    settings->clip_files = ulna_key_read_list(context, value, read_clip_file,
+                                              sizeof(ulna_clip_file), &settings->clip_file_count);
     return settings->clip_files ? ULNA_OK : ulna_failure(context->error);
 }
 
@@ -201,11 +203,10 @@ static ulna_result read_frames(const ulna_key_context *context, json_t *value, v
     return json_array_size(value) == 2 && json_is_number(first) && json_is_number(last) &&
                    clip->frames[0] <= clip->frames[1]
                ? ULNA_OK
-               : refuse(context, "the first frame and the last, such as [10, 42]", value);
+               : ulna_key_refuse(context, "the first frame and the last, such as [10, 42]", value);
 }
 
-/* For keys that are only checked here, and read elsewhere or not at all. */
-static ulna_result pass_over(const ulna_key_context *context, json_t *value, void *field) {
+ulna_result ulna_key_pass_over(const ulna_key_context *context, json_t *value, void *field) {
     (void)context, (void)value, (void)field;
     return ULNA_OK;
 }
@@ -219,9 +220,9 @@ static ulna_result check_moments(const ulna_key_context *context, json_t *list,
     return result;
 }
 
-static const ulna_key event_keys[] = {{.name = "payload", .read = pass_over},
-                                      {.name = "time", .read = pass_over},
-                                      {.name = "name", .read = pass_over},
+static const ulna_key event_keys[] = {{.name = "payload", .read = ulna_key_pass_over},
+                                      {.name = "time", .read = ulna_key_pass_over},
+                                      {.name = "name", .read = ulna_key_pass_over},
                                       {0}};
 
 static ulna_result read_events(const ulna_key_context *context, json_t *value, void *field) {
@@ -242,8 +243,8 @@ static ulna_result read_markers(const ulna_key_context *context, json_t *value, 
 }
 
 static ulna_result read_clip(const ulna_key_context *context, json_t *value, void *field) {
-    static const ulna_key keys[] = {{KEY("name", read_name, ulna_clip_settings, name)},
-                                    {KEY("from", read_name, ulna_clip_settings, from)},
+    static const ulna_key keys[] = {{KEY("name", ulna_key_read_name, ulna_clip_settings, name)},
+                                    {KEY("from", ulna_key_read_name, ulna_clip_settings, from)},
                                     {.name = "frames", .read = read_frames},
                                     {.name = "events", .read = read_events},
                                     {.name = "markers", .read = read_markers},
@@ -257,28 +258,31 @@ static ulna_result read_clip(const ulna_key_context *context, json_t *value, voi
 
 static ulna_result read_clips(const ulna_key_context *context, json_t *value, void *field) {
     ulna_settings *settings = field;
-    settings->clips =
-        read_list(context, value, read_clip, sizeof(ulna_clip_settings), &settings->clip_count);
+    settings->clips = ulna_key_read_list(context, value, read_clip, sizeof(ulna_clip_settings),
+                                         &settings->clip_count);
     return settings->clips ? ULNA_OK : ulna_failure(context->error);
 }
 
 const ulna_key ulna_settings_keys[] = {
     {KEY("error", read_error, ulna_settings, build.tolerance.error), .flag = "error"},
     {KEY("shell", read_shell, ulna_settings, build.tolerance.shell), .flag = "shell"},
-    {KEY("lossless", read_switch, ulna_settings, build.lossless), .flag = "lossless"},
-    {KEY("clips_only", read_switch, ulna_settings, build.without_meshes), .flag = "clips-only"},
-    {KEY("meshes_only", read_switch, ulna_settings, build.without_clips), .flag = "meshes-only"},
+    {KEY("lossless", ulna_key_read_switch, ulna_settings, build.lossless), .flag = "lossless"},
+    {KEY("clips_only", ulna_key_read_switch, ulna_settings, build.without_meshes),
+     .flag = "clips-only"},
+    {KEY("meshes_only", ulna_key_read_switch, ulna_settings, build.without_clips),
+     .flag = "meshes-only"},
     {KEY("threads", read_threads, ulna_settings, build.threads), .flag = "threads"},
-    {KEY("strip", read_switch, ulna_settings, strip), .flag = "strip"},
+    {KEY("strip", ulna_key_read_switch, ulna_settings, strip), .flag = "strip"},
     {KEY("keep", read_names, ulna_settings, keep), .flag = "keep", .is_list = true},
     {KEY("pick", read_names, ulna_settings, pick), .flag = "clip", .is_list = true},
     {KEY("allow_folders", read_paths, ulna_settings, allowed_folders), .flag = "allow-folder",
      .is_list = true},
     {KEY("frame_rate", read_rate, ulna_settings, frame_rate), .flag = "frame-rate"},
+    {KEY("graph", read_path, ulna_settings, graph), .flag = "graph"},
     SPACE_KEYS(ulna_settings),
     {.name = "clip_files", .read = read_clip_files},
     {.name = "clips", .read = read_clips},
-    {.name = "comment", .read = pass_over},
+    {.name = "comment", .read = ulna_key_pass_over},
     {0},
 };
 
@@ -305,7 +309,7 @@ static ulna_result read_member(const ulna_key_context *context, const ulna_key *
 ulna_result ulna_keys_read(const ulna_key_context *context, const ulna_key *keys, json_t *object,
                            void *fields) {
     if (!json_is_object(object)) {
-        return refuse(context, "an object in braces", object);
+        return ulna_key_refuse(context, "an object in braces", object);
     }
     ulna_result result = ULNA_OK;
     for (void *at = json_object_iter(object); at && !result;

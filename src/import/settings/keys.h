@@ -31,6 +31,18 @@ extern const ulna_key ulna_settings_keys[];
 ulna_result ulna_keys_read(const ulna_key_context *context, const ulna_key *keys, json_t *object,
                            void *fields);
 
+/* Fails with what a key takes, and what it was given. */
+ulna_result ulna_key_refuse(const ulna_key_context *context, const char *wanted, json_t *value);
+
+ulna_key_reader ulna_key_read_switch, ulna_key_read_name;
+
+/* For keys that are only checked here, and read elsewhere or not at all. */
+ulna_key_reader ulna_key_pass_over;
+
+/* Returns the items, or NULL after a failure. */
+void *ulna_key_read_list(const ulna_key_context *context, json_t *list, ulna_key_reader *read,
+                         size_t size, uint32_t *count);
+
 /* The rules that span keys. */
 ulna_result ulna_settings_check(const ulna_settings *settings, ulna_error *error);
 

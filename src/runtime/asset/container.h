@@ -20,7 +20,8 @@ typedef enum ulna_section_kind {
     ULNA_SECTION_LIGHTS,
     ULNA_SECTION_CAMERAS,
     ULNA_SECTION_ATTACHMENTS,
-    ULNA_SECTION_POOL, /* The records' strings and image files, ending with a zero. */
+    ULNA_SECTION_POOL,  /* The records' strings and image files, ending with a zero. */
+    ULNA_SECTION_GRAPH, /* One blob. */
     ULNA_SECTION_END
 } ulna_section_kind;
 

@@ -3,6 +3,7 @@
 #include "runtime/clip/stored.h"
 #include "runtime/mesh/validate.h"
 #include "runtime/skeleton/skeleton.h"
+#include "ulna/graph.h"
 
 bool ulna_asset_recognize(const void *bytes, size_t size) {
     const size_t length = sizeof ULNA_ASSET_MAGIC - 1;
@@ -154,12 +155,18 @@ static ulna_result check_meshes(const ulna_asset *asset, ulna_error *error) {
     return check_list(asset, ULNA_SECTION_MESHES, "mesh", check_mesh, error);
 }
 
+static ulna_result check_graph(const ulna_asset *asset, ulna_error *error) {
+    const ulna_section section = ulna_asset_section(asset, ULNA_SECTION_GRAPH);
+    const ulna_graph *graph;
+    return section.count ? ulna_graph_open(section.bytes, section.size, &graph, error) : ULNA_OK;
+}
+
 ulna_result ulna_asset_open_unsummed(const void *bytes, size_t size, const ulna_asset **asset,
                                      ulna_error *error) {
     /* Each check relies on those before it. */
     static ulna_result (*const checks[])(const ulna_asset *, ulna_error *) = {
-        check_sections, check_skeleton,        check_clips,
-        check_skin,     ulna_records_validate, check_meshes};
+        check_sections,        check_skeleton, check_clips, check_skin,
+        ulna_records_validate, check_meshes,   check_graph};
     *asset = NULL;
     const ulna_result result = check_header(bytes, size, error);
     if (result != ULNA_OK) {

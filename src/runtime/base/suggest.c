@@ -1,6 +1,5 @@
-#include "ulna/suggest.h"
+#include "runtime/base/suggest.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* Only this much of each name is compared, which bounds the work. */
@@ -9,7 +8,8 @@ enum { LONGEST = 63 };
 static uint32_t fold(const char *text, char *folded) {
     uint32_t length = 0;
     for (; length < LONGEST && text[length]; length++) {
-        folded[length] = (char)tolower((unsigned char)text[length]);
+        const char letter = text[length];
+        folded[length] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
     }
     folded[length] = '\0';
     return length;
@@ -53,4 +53,32 @@ void ulna_suggest(ulna_suggestion *suggestion, const char *name) {
         suggestion->nearest = name;
         suggestion->distance = distance;
     }
+}
+
+ulna_result ulna_fail_unknown(const char *kind, const ulna_suggestion *suggestion,
+                              ulna_error *error) {
+    if (!suggestion->nearest) {
+        return ULNA_FAIL(error, ULNA_ERROR_NOT_FOUND, "there is no %s \"%.160s\", nor any other",
+                         kind, suggestion->typed);
+    }
+    return ULNA_FAIL(error, ULNA_ERROR_NOT_FOUND,
+                     "there is no %s \"%.160s\"; did you mean \"%.160s\"?", kind, suggestion->typed,
+                     suggestion->nearest);
+}
+
+uint32_t ulna_name_find(ulna_name_list list, const char *name, ulna_error *error) {
+    ulna_suggestion suggestion = {.typed = name ? name : ""};
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (strcmp(list.name(list.context, i), suggestion.typed) == 0) {
+            return i;
+        }
+    }
+    for (uint32_t i = 0; error && i < list.count; i++) {
+        const char *valid = list.name(list.context, i);
+        if (*valid) {
+            ulna_suggest(&suggestion, valid);
+        }
+    }
+    ulna_fail_unknown(list.kind, &suggestion, error);
+    return ULNA_NONE;
 }

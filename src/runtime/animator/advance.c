@@ -1,0 +1,219 @@
+/*
+ * A step is cut into pieces at every exit time, so that a long one takes the transitions of many
+ * short ones. All layers move through a piece together, which keeps their events in order.
+ */
+#include "runtime/animator/machine.h"
+#include "runtime/animator/mixer.h"
+#include "runtime/animator/space.h"
+#include "runtime/animator/voice.h"
+
+/* More still poses in a row than this are a ring, which would use up any number of exits. */
+enum { MOST_INSTANTS = 32 };
+
+typedef struct stepper {
+    const ulna_animator *animator;
+    ulna_logic *logic;
+    ulna_step *step;
+    const float *parameters;
+    uint32_t passage_count;
+    ulna_passage passages[ULNA_MAX_LAYERS + 1]; /* One for each layer with events, and a spare. */
+} stepper;
+
+static bool travels(const ulna_animator *animator, uint32_t layer) {
+    return layer == 0 && animator->root_joint != ULNA_NONE;
+}
+
+/* Moves a voice by the general way, and reports for it if it is the current one. */
+static void stride(stepper *move, uint32_t layer, uint32_t index, ulna_rate rate, ulna_time time,
+                   ulna_travel *travel) {
+    const ulna_animator *animator = move->animator;
+    ulna_mixer *mixer = &move->logic->mixers[layer];
+    ulna_passage *passage = &move->passages[move->passage_count];
+    const ulna_stride done =
+        ulna_voice_stride(animator, &mixer->voices[index], rate, time, passage, travel);
+    if (done.loops && !travel) {
+        mixer->cuts++; /* A clip that keeps its travel jumps back here. */
+    }
+    if (index == 0) {
+        move->step->finished |= (uint32_t)done.finished << layer;
+        move->step->loops += layer == 0 ? done.loops : 0;
+        passage->layer = layer;
+        move->passage_count +=
+            passage->left > 0 && ulna_layer_weight(&animator->layers[layer], move->parameters) > 0;
+    }
+}
+
+static ulna_travel move_layer(stepper *move, uint32_t layer, ulna_time time) {
+    const ulna_animator *animator = move->animator;
+    ulna_mixer *mixer = &move->logic->mixers[layer];
+    const uint32_t count = mixer->voice_count;
+    ulna_rate rates[ULNA_MAX_VOICES];
+    ulna_mixer_rates(animator, move->parameters, mixer, rates);
+    float weights[ULNA_MAX_VOICES];
+    for (uint32_t i = 0; i < count; i++) {
+        weights[i] = mixer->voices[i].weight;
+    }
+    if (count > 1) {
+        ulna_mixer_fade(mixer, time < mixer->fade_left ? time : mixer->fade_left);
+    }
+    ulna_travel_blend blend = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        ulna_voice *voice = &mixer->voices[i];
+        ulna_travel own = {0}, *wanted = travels(animator, layer) ? &own : NULL;
+        if (!ulna_voice_glide(animator, &animator->states[voice->state], voice, rates[i], time,
+                              wanted)) {
+            stride(move, layer, i, rates[i], time, wanted);
+        }
+        ulna_travel_add(&blend, own, 0.5 * (weights[i] + voice->weight));
+    }
+    if (count > 1) {
+        ulna_mixer_prune(mixer);
+    }
+    return ulna_travel_blended(&blend);
+}
+
+/* While weights change, travel is blended in short pieces; a long fade gets longer ones. */
+static ulna_time fade_piece(ulna_time left) {
+    const ulna_time piece = left / 64 > ULNA_TRAVEL_PIECE ? left / 64 : ULNA_TRAVEL_PIECE;
+    return piece < left ? piece : left;
+}
+
+/* Takes the transitions that are due, and returns how long the next piece may be. */
+static ulna_time plan(stepper *move, uint32_t first_layer, ulna_time left, ulna_exit *exits) {
+    const ulna_animator *animator = move->animator;
+    bool any_entered = false;
+    for (uint32_t layer = first_layer; layer < animator->layer_count; layer++) {
+        ulna_mixer *mixer = &move->logic->mixers[layer];
+        exits[layer] = (ulna_exit){NULL, ULNA_NEVER};
+        if (mixer->paused) {
+            continue;
+        }
+        for (ulna_voice *voice = mixer->voices; voice < mixer->voices + mixer->voice_count;
+             voice++) {
+            ulna_voice_weigh(&animator->states[voice->state], move->parameters, voice);
+        }
+        if (!move->step->exits_skipped) {
+            bool entered = false;
+            exits[layer] = ulna_machine_settle(animator, move->logic, layer, &entered);
+            move->step->entered |= (uint32_t)entered << layer;
+            any_entered = any_entered || entered;
+        }
+        left = exits[layer].wait < left ? exits[layer].wait : left;
+        if (mixer->voice_count > 1 && travels(animator, layer)) {
+            left = fade_piece(mixer->fade_left) < left ? fade_piece(mixer->fade_left) : left;
+        }
+    }
+    if (any_entered) {
+        ulna_triggers_clear(animator, move->logic);
+    }
+    return left;
+}
+
+/* Returns whether there were any. An exit whose trigger another layer has just used is off. */
+static bool take_exits(stepper *move, uint32_t first_layer, ulna_time piece,
+                       const ulna_exit *exits) {
+    const ulna_animator *animator = move->animator;
+    bool any = false;
+    for (uint32_t layer = first_layer; layer < animator->layer_count; layer++) {
+        if (exits[layer].wait == piece &&
+            ulna_conditions_hold(animator, exits[layer].way, move->parameters, layer)) {
+            ulna_machine_take(animator, move->logic, layer, exits[layer].way);
+            move->step->entered |= 1U << layer;
+            any = true;
+        }
+    }
+    if (any) {
+        ulna_triggers_clear(animator, move->logic);
+    }
+    return any;
+}
+
+/* The general step, for the layers from `first_layer` up. */
+static ulna_travel advance_in_pieces(const ulna_animator *animator, ulna_logic *logic,
+                                     uint32_t first_layer, ulna_time time, ulna_step *step) {
+    stepper move;
+    move.animator = animator;
+    move.logic = logic;
+    move.step = step;
+    move.parameters = ulna_parameters(animator, logic);
+    ulna_travel total = {0};
+    ulna_time elapsed = 0;
+    uint32_t exit_count = 0, instants = 0;
+    do {
+        ulna_exit exits[ULNA_MAX_LAYERS];
+        const ulna_time piece = plan(&move, first_layer, time - elapsed, exits);
+        move.passage_count = 0;
+        for (uint32_t layer = first_layer; layer < animator->layer_count && piece > 0; layer++) {
+            if (!logic->mixers[layer].paused) {
+                const ulna_travel travel = move_layer(&move, layer, piece);
+                total = layer == 0 ? ulna_travel_join(total, travel) : total;
+            }
+        }
+        ulna_passages_list(move.passages, move.passage_count, elapsed, piece, step);
+        exit_count += take_exits(&move, first_layer, piece, exits);
+        elapsed += piece;
+        instants = piece > 1 ? 0 : instants + 1;
+        if (exit_count >= ULNA_MAX_EXITS_IN_A_STEP || instants > MOST_INSTANTS) {
+            step->exits_skipped = elapsed < time || step->exits_skipped;
+        }
+    } while (elapsed < time);
+    return total;
+}
+
+/* A layer that plays one state, takes no transition and meets no event needs no pieces. */
+static inline bool glide(const ulna_animator *animator, ulna_logic *logic, uint32_t layer,
+                         ulna_time time, ulna_travel *travel) {
+    ulna_mixer *mixer = &logic->mixers[layer];
+    ulna_voice *voice = mixer->voices;
+    const ulna_bound_state *state = &animator->states[voice->state];
+    const float *parameters = ulna_parameters(animator, logic);
+    if (mixer->paused) {
+        return true;
+    }
+    if (mixer->voice_count > 1 || !ulna_state_stays(animator, state, parameters, layer)) {
+        return false;
+    }
+    ulna_voice_weigh(state, parameters, voice);
+    const ulna_rate rate = ulna_rate_of(ulna_voice_speed(state, voice, parameters));
+    return ulna_voice_glide(animator, state, voice, rate, time, travel);
+}
+
+static ulna_root_motion gather(ulna_logic *logic, ulna_travel travel) {
+    const ulna_heading old = logic->heading;
+    logic->x += travel.x * old.cos + travel.z * old.sin;
+    logic->y += travel.y;
+    logic->z += travel.z * old.cos - travel.x * old.sin;
+    if (travel.yaw != 0) {
+        const ulna_heading turn = ulna_heading_of(travel.yaw);
+        logic->heading = ulna_heading_tidy(old.cos * turn.cos - old.sin * turn.sin,
+                                           old.sin * turn.cos + old.cos * turn.sin);
+    }
+    return (ulna_root_motion){
+        {(float)travel.x, (float)travel.y, (float)travel.z},
+        (float)(fabs(travel.yaw) > 3 ? ulna_wrap_yaw(travel.yaw) : travel.yaw)};
+}
+
+bool ulna_animator_advance(const ulna_animator *animator, ulna_logic *logic, ulna_time time,
+                           ulna_step *step) {
+    ulna_step unread;
+    ulna_step *report = step ? step : &unread;
+    *report =
+        (ulna_step){.events = step ? step->events : NULL, .capacity = step ? step->capacity : 0};
+    time = time < 0 ? 0 : time < ULNA_MAX_STEP ? time : ULNA_MAX_STEP;
+    logic->clock += (uint64_t)time;
+
+    ulna_travel travel = {0};
+    uint32_t layer = 0;
+    while (layer < animator->layer_count &&
+           glide(animator, logic, layer, time, travels(animator, layer) ? &travel : NULL)) {
+        layer++;
+    }
+    if (layer < animator->layer_count) {
+        const ulna_travel rest = advance_in_pieces(animator, logic, layer, time, report);
+        travel = layer == 0 ? rest : travel;
+    }
+    if (animator->root_joint != ULNA_NONE) {
+        report->root = gather(logic, travel);
+    }
+    return !step || step->unlisted == 0;
+}
