@@ -14,6 +14,7 @@ typedef struct ulna_ps1_bake_options {
     bool fit;             /**< Lowers the rate as far as the limit on matrices needs. */
     bool single_material; /**< Merges several materials, which are otherwise refused. */
     bool smooth;          /**< Joins the vertices along hard edges, with averaged normals. */
+    bool short_names;     /**< Drops rigs' prefixes from clips and bones: "Rig|Run" is "Run". */
     /** 4 or 8. Default: 4 if the texture has up to 16 colours, or else 8. */
     uint32_t texture_bits;
     uint32_t texture_side; /**< The most pixels on a side, 8 to 256. Default: 256. */

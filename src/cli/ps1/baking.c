@@ -31,6 +31,7 @@ static bool read_count(const cli_arguments *arguments, const char *name, uint32_
 static int read_options(const cli_arguments *arguments, ulna_ps1_bake_options *options) {
     options->fit = cli_has(arguments, "fit");
     options->single_material = cli_has(arguments, "single-material");
+    options->short_names = cli_has(arguments, "short-names");
     options->smooth = cli_has(arguments, "smooth");
     const char *bits = cli_value(arguments, "texture-bits");
     if (bits && strcmp(bits, "4") != 0 && strcmp(bits, "8") != 0) {

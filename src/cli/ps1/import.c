@@ -5,6 +5,7 @@ static const cli_option options[] = {
     {.name = "fps", .value = "N", .help = "Frames baked each second, 1 to 30 (default: 15)"},
     {.name = "fit", .help = "Take the highest rate that fits, up to --fps or 30"},
     {.name = "keep", .value = "NAME", .help = "Keep these joints as bones, for attachments (+, *)"},
+    {.name = "short-names", .help = "Drop rigs' prefixes, so that Rig|Run becomes Run"},
     CLI_CLIP_EDIT_OPTIONS,
     CLI_BAKING_OPTIONS,
     {0},

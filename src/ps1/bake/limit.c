@@ -1,6 +1,7 @@
 #include "ps1/bake/limit.h"
 
 #include "ps1/console/capacity.h"
+#include "runtime/skeleton/names.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -52,6 +53,9 @@ static ulna_result check_name(const char *kind, const char *name, uint32_t limit
     bool ascii = true;
     for (size_t i = 0; i < length; i++) {
         ascii &= (unsigned char)name[i] < 128;
+    }
+    if (strlen(ulna_name_stem(name)) <= limit) {
+        cure = "drop the rig's prefix from every name with --short-names";
     }
     const ulna_result result =
         ulna_ps1_check_limit(length, ascii ? "characters" : "bytes of UTF-8", limit, cure, error);

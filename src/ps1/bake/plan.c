@@ -2,6 +2,13 @@
 #include "import/edit/match.h"
 #include "ps1/bake/job.h"
 #include "ps1/bake/limit.h"
+#include "runtime/skeleton/names.h"
+
+#include <string.h>
+
+static const char *stored_name(const ps1_job *job, const char *name) {
+    return !name ? "" : job->options.short_names ? ulna_name_stem(name) : name;
+}
 
 static ulna_result name_bones(ps1_job *job) {
     const uint32_t count = job->desc.bone_count;
@@ -12,8 +19,7 @@ static ulna_result name_bones(ps1_job *job) {
     }
     ulna_result result = ULNA_OK;
     for (uint32_t i = 0; i < count && !result; i++) {
-        const char *name = job->model->nodes[job->bones[i].joint].name;
-        reports[i].name = name ? name : "";
+        reports[i].name = stored_name(job, job->model->nodes[job->bones[i].joint].name);
         result = ulna_ps1_check_bone_name(reports[i].name, job->error);
     }
     for (uint32_t i = 0; i < job->desc.vertex_count; i++) {
@@ -85,6 +91,17 @@ static ulna_result choose_rate(ps1_job *job) {
                      fps, cause.message, fitting);
 }
 
+static ulna_result check_unique(const ps1_job *job, uint32_t clip) {
+    for (uint32_t i = 0; i < clip; i++) {
+        if (strcmp(job->clips[i].name, job->clips[clip].name) == 0) {
+            return ULNA_FAIL(job->error, ULNA_ERROR_ARGUMENT,
+                             "two clips would be called \"%s\"; change one with --rename OLD=NEW",
+                             job->clips[i].name);
+        }
+    }
+    return ULNA_OK;
+}
+
 static ulna_result describe_clips(ps1_job *job) {
     ulna_ps1_clip_report *reports =
         ULNA_NEW(job->model->arena, job->desc.clip_count, ulna_ps1_clip_report, job->error);
@@ -94,7 +111,7 @@ static ulna_result describe_clips(ps1_job *job) {
     ulna_result result = ULNA_OK;
     for (uint32_t i = 0; i < job->desc.clip_count && !result; i++) {
         const ulna_clip_desc *source = &job->sources[i].desc;
-        const char *name = source->name ? source->name : "";
+        const char *name = stored_name(job, source->name);
         const double seconds = ulna_time_to_seconds(source->duration);
         const uint32_t frames = frames_in(&job->sources[i], job->desc.fps);
         reports[i] = (ulna_ps1_clip_report){name, seconds, frames};
@@ -102,6 +119,7 @@ static ulna_result describe_clips(ps1_job *job) {
             (ulna_psx_clip_desc){name, (ulna_psx_time)lround(seconds * ULNA_PSX_SECOND), frames};
         job->frame_count += frames;
         result = ulna_ps1_check_clip_name(name, job->error);
+        result = result ? result : check_unique(job, i);
     }
     job->report.clips = reports;
     job->desc.clips = job->clips;
