@@ -102,6 +102,25 @@ typedef struct peer_skin_job {
     const ulna_matrix *palette;
 } peer_skin_job;
 
+/*
+ * "two-bone" and "look-at": for each character, solve from its model matrices and correct the
+ * rotations in its local pose. The matrices stay as they are. The result is each character's pose,
+ * as a ulna_transform for each joint.
+ */
+typedef struct peer_ik_job {
+    const peer_rig *rig; /* Without clips. */
+    uint32_t character_count;
+    const ulna_transform *poses; /* Character after character. */
+    const ulna_matrix *matrices; /* Likewise. */
+    const ulna_vec3 *targets;    /* One for each character, in model space. */
+    ulna_vec3 pole;             /* In model space: where the knee points, or the top of the head. */
+    uint32_t joint_count;       /* 3 for two bones. */
+    const uint32_t *joints;     /* From the top of the hierarchy down. */
+    ulna_vec3 hinge;            /* In the middle joint's axes. It folds anticlockwise. */
+    ulna_vec3 forward, up, eye; /* In the last joint's axes. */
+    float share;                /* Of the turn that is left, for each joint but the last. */
+} peer_ik_job;
+
 typedef struct peer_contents {
     uint64_t clip_count;     /* Of those that have keys. */
     uint64_t triangle_count; /* Counting a mesh once for each node that holds it. */

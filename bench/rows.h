@@ -10,6 +10,8 @@
     GROUP(bench_animator_rows)                                                                     \
     GROUP(bench_skin_rows)                                                                         \
     GROUP(bench_mesh_rows)                                                                         \
+    GROUP(bench_ik_rows)                                                                           \
+    GROUP(bench_retarget_rows)                                                                     \
     GROUP(bench_channel_rows)                                                                      \
     GROUP(bench_open_rows)                                                                         \
     GROUP(bench_read_rows)                                                                         \

@@ -1,4 +1,4 @@
-// ozz-animation 0.16 as a peer: sampling, crowds, skinning and compression.
+// ozz-animation 0.16 as a peer: sampling, crowds, skinning, IK and compression.
 #include "../peer.h"
 #include "side.h"
 
@@ -9,10 +9,13 @@
 #include <ozz/animation/offline/skeleton_builder.h>
 #include <ozz/animation/runtime/animation.h>
 #include <ozz/animation/runtime/blending_job.h>
+#include <ozz/animation/runtime/ik_aim_job.h>
+#include <ozz/animation/runtime/ik_two_bone_job.h>
 #include <ozz/animation/runtime/local_to_model_job.h>
 #include <ozz/animation/runtime/sampling_job.h>
 #include <ozz/animation/runtime/skeleton.h>
 #include <ozz/base/maths/simd_math.h>
+#include <ozz/base/maths/simd_quaternion.h>
 #include <ozz/base/maths/soa_transform.h>
 #include <ozz/geometry/runtime/skinning_job.h>
 
@@ -325,11 +328,125 @@ struct Skinning {
     }
 };
 
+math::SimdFloat4 to_ozz(ulna_vec3 v) {
+    return math::simd_float4::Load(v.x, v.y, v.z, 0);
+}
+
+// The IK jobs need no skeleton, so joints keep the rig's order.
+struct Characters {
+    const peer_ik_job &job;
+    const size_t joint_count, group_count;
+    Pose poses;
+    Buffer<math::Float4x4> matrices;
+    Buffer<math::SimdFloat4> targets;
+
+    explicit Characters(const peer_ik_job &job)
+        : job(job), joint_count(job.rig->joint_count), group_count((joint_count + 3) / 4),
+          poses(job.character_count * group_count, math::SoaTransform::identity()) {
+        for (size_t i = 0; i < job.character_count * joint_count; i++) {
+            float components[10];
+            std::memcpy(components, &job.poses[i], sizeof components);
+            for (int component = 0; component < 10; component++) {
+                lane(i / joint_count, i % joint_count)[4 * component] = components[component];
+            }
+            matrices.push_back(to_ozz(job.matrices[i]));
+        }
+        for (size_t i = 0; i < job.character_count; i++) {
+            targets.push_back(to_ozz(job.targets[i]));
+        }
+    }
+
+    float *lane(size_t character, size_t joint) {
+        return reinterpret_cast<float *>(&poses[character * group_count + joint / 4]) + joint % 4;
+    }
+
+    // Touches the one lane, which is quicker than transposing its group.
+    void correct(size_t character, size_t joint, const math::SimdQuaternion &correction) {
+        float *rotation = lane(character, joint) + 4 * 3;
+        const math::SimdQuaternion before = {
+            math::simd_float4::Load(rotation[0], rotation[4], rotation[8], rotation[12])};
+        alignas(16) float after[4];
+        math::StorePtr((before * correction).xyzw, after);
+        for (int i = 0; i < 4; i++) {
+            rotation[4 * i] = after[i];
+        }
+    }
+
+    void result(ulna_transform *locals) const {
+        for (size_t i = 0; i < job.character_count * joint_count; i++) {
+            locals[i] = joint_of(poses, int(i / joint_count * group_count * 4 + i % joint_count));
+        }
+    }
+};
+
+struct TwoBone : Characters {
+    using Characters::Characters;
+
+    void run() {
+        math::SimdQuaternion root, middle;
+        ozz::animation::IKTwoBoneJob solver;
+        solver.pole_vector = to_ozz(job.pole);
+        solver.mid_axis = -to_ozz(job.hinge); // ozz's axis opens the joint.
+        solver.start_joint_correction = &root;
+        solver.mid_joint_correction = &middle;
+        for (size_t i = 0; i < job.character_count; i++) {
+            const math::Float4x4 *model = &matrices[i * joint_count];
+            solver.target = targets[i];
+            solver.start_joint = &model[job.joints[0]];
+            solver.mid_joint = &model[job.joints[1]];
+            solver.end_joint = &model[job.joints[2]];
+            solver.Run();
+            correct(i, job.joints[0], root);
+            correct(i, job.joints[1], middle);
+        }
+    }
+};
+
+// ozz aims one joint at a time, from the head down, and the caller carries the gaze along.
+struct LookAt : Characters {
+    using Characters::Characters;
+
+    void run() {
+        math::SimdQuaternion correction;
+        ozz::animation::IKAimJob solver;
+        solver.pole_vector = to_ozz(job.pole);
+        solver.up = to_ozz(job.up);
+        solver.joint_correction = &correction;
+        for (size_t i = 0; i < job.character_count; i++) {
+            solver.target = targets[i];
+            solver.forward = to_ozz(job.forward);
+            solver.offset = to_ozz(job.eye);
+            for (size_t link = job.joint_count; link-- > 0;) {
+                const math::Float4x4 &joint = matrices[i * joint_count + job.joints[link]];
+                if (link + 1 < job.joint_count) {
+                    carry_gaze(solver, math::Invert(joint) * *solver.joint, correction);
+                }
+                solver.joint = &joint;
+                solver.weight = link ? job.share : 1;
+                solver.Run();
+                correct(i, job.joints[link], correction);
+            }
+        }
+    }
+
+    static void carry_gaze(ozz::animation::IKAimJob &solver, const math::Float4x4 &to_next,
+                           const math::SimdQuaternion &correction) {
+        solver.forward = TransformVector(to_next, TransformVector(correction, solver.forward));
+        solver.offset = TransformPoint(to_next, TransformVector(correction, solver.offset));
+    }
+};
+
 bool prepare(const char *name, const void *job, peer_side *side) {
     const std::string_view work = name;
     if (work == "sample" || work == "compress") {
         const auto &sampling = *static_cast<const peer_sample_job *>(job);
         return Rig::fits(*sampling.rig) && offer_clips<Sampling>(work, sampling, side);
+    }
+    if (work == "two-bone") {
+        return offer<ulna_transform>(new TwoBone(*static_cast<const peer_ik_job *>(job)), side);
+    }
+    if (work == "look-at") {
+        return offer<ulna_transform>(new LookAt(*static_cast<const peer_ik_job *>(job)), side);
     }
     if (work == "crowd") {
         const auto &crowd = *static_cast<const peer_crowd_job *>(job);

@@ -56,6 +56,9 @@ typedef struct ulna_retarget ulna_retarget;
 typedef struct ulna_retarget_desc {
     const ulna_skeleton *source, *target;
     const ulna_humanoid *source_bones, *target_bones; /**< Default: ulna_humanoid_find. */
+    /** A pose in which the source stands with its feet flat, looking ahead. Default: its rest. */
+    const ulna_pose *source_standing;
+    float source_ground; /**< The height of the ground that the source moves on. */
     /**
      * Turns the motion by the right angles that lie between the two rest poses, so that a step
      * forward stays one. By default, limbs point and travel in model space as the source's do.

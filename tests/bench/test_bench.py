@@ -69,6 +69,12 @@ class Bench(unittest.TestCase):
         self.assertEqual(rows["read"]["bytes"], character.stat().st_size)
         self.assertIn("toy", rows["sample/random"]["peers"])
 
+    def test_ik_is_measured_for_any_model_and_retargeting_for_humanoids(self):
+        only = "--only", "ik", "--only", "retarget"
+        ik = ["ik/two-bone", "ik/look-at/1", "ik/look-at/3"]
+        self.assertEqual(list(self.rows(self.model, *only)), ik)
+        self.assertEqual(list(self.rows(*only)), ik + ["retarget"])
+
     def test_only_takes_prefixes(self):
         self.assertEqual(list(self.rows(self.model, "--only", "crowd/100")),
                          ["crowd/1000", "crowd/10000"])

@@ -2,6 +2,8 @@
 
 #include "import/edit/adopt.h"
 #include "import/edit/posing.h"
+#include "import/edit/timeline.h"
+#include "import/edit/transfer.h"
 #include "runtime/base/trig.h"
 #include "runtime/retarget/retarget.h"
 
@@ -17,8 +19,9 @@ typedef struct baker {
     ulna_editor editor;
     ulna_pose *source, *target;
     void *scratch;
-    const ulna_time *times;
-    uint32_t key_count;
+    uint32_t *channels; /* Those of the source that key transforms. */
+    uint32_t channel_count;
+    ulna_timeline keys;
     ulna_quat *rotations[ULNA_MAX_LINKS];
     ulna_vec3 *translations[ULNA_MAX_LINKS]; /* Of the links that move. */
 } baker;
@@ -41,24 +44,27 @@ static void store_key(const baker *bake, uint32_t key) {
 
 static void sample_frames(baker *bake) {
     ulna_editor *editor = &bake->editor;
-    bake->times = ulna_editor_frame_times(editor, &bake->key_count);
+    bake->keys = ulna_timeline_of(editor, bake->channels, bake->channel_count);
     for (uint32_t i = 1; i < bake->retarget->link_count; i++) {
-        bake->rotations[i] = ulna_editor_allocate(editor, bake->key_count, sizeof(ulna_quat));
+        bake->rotations[i] = ulna_editor_allocate(editor, bake->keys.count, sizeof(ulna_quat));
         if (bake->retarget->links[i].is_moved) {
             bake->translations[i] =
-                ulna_editor_allocate(editor, bake->key_count, sizeof(ulna_vec3));
+                ulna_editor_allocate(editor, bake->keys.count, sizeof(ulna_vec3));
         }
     }
-    for (uint32_t key = 0; key < bake->key_count && !editor->result; key++) {
-        pose_at(bake, bake->times[key]);
+    for (uint32_t key = 0; key < bake->keys.count && !editor->result; key++) {
+        pose_at(bake, bake->keys.times[key]);
         store_key(bake, key);
     }
 }
 
 static bool strays_between_frames(const baker *bake) {
     bool strays = false;
-    for (uint32_t key = 1; key < bake->key_count && !strays; key++) {
-        pose_at(bake, (bake->times[key - 1] + bake->times[key]) / 2);
+    for (uint32_t key = 1; key < bake->keys.count && !strays; key++) {
+        if (bake->keys.times[key] - bake->keys.times[key - 1] < SHORTEST_FRAME) {
+            continue;
+        }
+        pose_at(bake, (bake->keys.times[key - 1] + bake->keys.times[key]) / 2);
         for (uint32_t i = 1; i < bake->retarget->link_count; i++) {
             const ulna_quat *keys = &bake->rotations[i][key - 1];
             const ulna_quat truth =
@@ -75,8 +81,18 @@ static void add_channel(baker *bake, uint32_t link, uint32_t property, ulna_valu
     ulna_editor_add(
         &bake->editor,
         (ulna_channel_address){ULNA_SCHEMA_NODE, bake->retarget->links[link].joint, property, 0},
-        &(ulna_sampler){type, 1, ULNA_LINEAR, bake->key_count, bake->times, values,
-                        (size_t)bake->key_count * ulna_value_size(type)});
+        &(ulna_sampler){type, 1, bake->keys.interpolation, bake->keys.count, bake->keys.times,
+                        values, (size_t)bake->keys.count * ulna_value_size(type)});
+}
+
+static void list_channels(baker *bake) {
+    const ulna_clip_desc *clip = &bake->editor.from.desc;
+    bake->channels = ulna_editor_allocate(&bake->editor, clip->channel_count, sizeof(uint32_t));
+    for (uint32_t i = 0; bake->channels && i < clip->channel_count; i++) {
+        if (ulna_is_transform(ulna_channel_address_of(clip, i))) {
+            bake->channels[bake->channel_count++] = i;
+        }
+    }
 }
 
 static void bake_channels(baker *bake) {
@@ -87,8 +103,8 @@ static void bake_channels(baker *bake) {
     }
     *frame = *frame ? *frame : ULNA_SECOND / 60;
     sample_frames(bake);
-    while (!bake->editor.result && *frame % 2 == 0 && *frame / 2 >= SHORTEST_FRAME &&
-           strays_between_frames(bake)) {
+    while (!bake->editor.result && bake->keys.interpolation == ULNA_LINEAR && *frame % 2 == 0 &&
+           *frame / 2 >= SHORTEST_FRAME && strays_between_frames(bake)) {
         *frame /= 2;
         sample_frames(bake);
     }
@@ -114,6 +130,7 @@ ulna_result ulna_retarget_bake(const ulna_retarget *retarget, const ulna_model_c
     bake.source = rest_pose(&bake.editor, retarget->source);
     bake.target = rest_pose(&bake.editor, retarget->target);
     bake.scratch = ulna_editor_allocate(&bake.editor, 1, retarget->info.scratch_size);
+    list_channels(&bake);
     bake_channels(&bake);
     ulna_editor_adopt(&bake.editor);
     const ulna_result result = ulna_editor_finish(&bake.editor, to);

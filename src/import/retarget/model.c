@@ -4,6 +4,7 @@
 #include "import/read/source.h"
 #include "import/retarget/bake.h"
 #include "import/retarget/map.h"
+#include "import/retarget/source.h"
 #include "runtime/retarget/stance.h"
 #include "ulna/retarget_import.h"
 
@@ -36,18 +37,24 @@ static ulna_result apply_map(retargeter *job) {
 }
 
 static ulna_result relate_rigs(retargeter *job) {
-    const ulna_retarget_desc desc = {job->rigs.source.skeleton, job->rigs.target.skeleton,
-                                     &job->rigs.source.bones,   &job->rigs.target.bones,
-                                     job->options.face_target,  job->options.without_grounding};
-    const size_t size = ulna_retarget_size(&desc);
-    void *memory = ulna_arena_allocate(&job->scratch, 1, size, job->error);
-    const ulna_result result =
-        memory ? ulna_retarget_create(&desc, memory, size, &job->retarget, job->error)
-               : ulna_failure(job->error);
+    ulna_retarget_desc desc = {.source = job->rigs.source.skeleton,
+                               .target = job->rigs.target.skeleton,
+                               .source_bones = &job->rigs.source.bones,
+                               .target_bones = &job->rigs.target.bones,
+                               .face_target = job->options.face_target,
+                               .without_grounding = job->options.without_grounding};
+    const ulna_result result = ulna_retarget_fit(&desc, &job->source->clips[0].desc, &job->scratch,
+                                                 &job->retarget, job->error);
     if (result) {
         ulna_error_prefix(job->error, "%s", job->label);
     }
-    return result;
+    if (result || !desc.source_standing) {
+        return result;
+    }
+    return ulna_model_warn(job->model, job->error,
+                           "%s: it does not stand in its rest pose, so its first frame is taken "
+                           "as how it stands",
+                           job->label);
 }
 
 static ulna_result bake_clips(const retargeter *job) {

@@ -1,13 +1,14 @@
 /*
- * Chains of any length. A few rounds of FABRIK give the shape. That method crawls near full reach
- * and stalls on a straight chain, so the joints then fold in closed form to span the distance.
+ * Chains of any length. A few rounds of FABRIK give the shape. That method pleats a straight chain
+ * and crawls near full reach, so before and after it, all joints fold evenly to span the distance.
  */
 #include "runtime/ik/joints.h"
 #include "runtime/ik/triangle.h"
 
-enum { SHAPING_ROUNDS = 4, CLOSING_ROUNDS = 16, MAX_PASSES = 16 };
+enum { SHAPING_ROUNDS = 4, EVEN_ROUNDS = 3, CLOSING_ROUNDS = 32, MAX_PASSES = 16 };
 
 #define LENGTH_TOLERANCE 1e-4F
+#define PLAN_TOLERANCE (LENGTH_TOLERANCE / 4)
 
 /* Points are in the space of the root's parent, and count from the root. */
 typedef struct chain {
@@ -56,9 +57,9 @@ static void measure(chain *links, const ulna_pose *pose) {
     }
 }
 
-static bool is_reached(const chain *links) {
+static bool is_within(const chain *links, float tolerance) {
     return vec3_length(vec3_sub(links->points[links->last], links->target)) <=
-           LENGTH_TOLERANCE * links->length;
+           tolerance * links->length;
 }
 
 static ulna_vec3 pull(ulna_vec3 point, ulna_vec3 anchor, float length) {
@@ -87,8 +88,8 @@ static void swing(chain *links, uint32_t pivot, ulna_vec3 direction) {
     }
 }
 
-/* Each joint takes its share of what the distance from root to tip still lacks. */
-static void close_span(chain *links) {
+/* Each joint takes its share, or else all, of what the distance from root to tip still lacks. */
+static void close_span(chain *links, bool evenly) {
     const float distance = vec3_length(links->target);
     for (uint32_t i = 1; i < links->last; i++) {
         const ulna_vec3 second = vec3_sub(links->points[links->last], links->points[i]);
@@ -98,14 +99,16 @@ static void close_span(chain *links) {
             continue;
         }
         const ulna_vec3 first = vec3_scale(links->points[i], 1 / first_length);
-        ulna_vec3 hinge = any_normal(first);
-        plane_normal(first, second, &hinge);
+        ulna_vec3 hinge;
+        if (!plane_normal(first, second, &hinge) && !plane_normal(first, links->target, &hinge)) {
+            hinge = any_normal(first);
+        }
         const float span = vec3_length(links->points[links->last]);
-        const ulna_triangle triangle = triangle_solve(
-            first_length, second_length, span + (distance - span) / (float)(links->last - i));
+        const ulna_triangle triangle =
+            triangle_solve(first_length, second_length,
+                           span + (distance - span) / (evenly ? (float)(links->last - i) : 1));
         swing(links, i, direction_at(triangle.fold, first, vec3_cross(hinge, first)));
     }
-    swing(links, 0, links->target);
 }
 
 static void follow_points(const chain *links, ulna_pose *pose) {
@@ -125,11 +128,13 @@ static void follow_points(const chain *links, ulna_pose *pose) {
 
 /* False if it is known that another pass would come no nearer. */
 static bool solve_once(chain *links, ulna_pose *pose) {
-    for (int i = 0; i < SHAPING_ROUNDS && !is_reached(links); i++) {
+    close_span(links, true);
+    for (int i = 0; i < SHAPING_ROUNDS && !is_within(links, PLAN_TOLERANCE); i++) {
         shape(links);
     }
-    for (int i = 0; i < CLOSING_ROUNDS && !is_reached(links); i++) {
-        close_span(links);
+    for (int i = 0; i < CLOSING_ROUNDS && !is_within(links, PLAN_TOLERANCE); i++) {
+        close_span(links, i < EVEN_ROUNDS);
+        swing(links, 0, links->target);
         if (vec3_length(links->points[links->last]) >= (1 - 1e-6F) * links->length) {
             break;
         }
@@ -139,7 +144,7 @@ static bool solve_once(chain *links, ulna_pose *pose) {
     measure(links, pose);
     /* Uneven scale within the chain changes its lengths as it bends. */
     return vec3_length(vec3_sub(links->points[links->last], planned)) >
-           0.1F * LENGTH_TOLERANCE * links->length;
+           PLAN_TOLERANCE * links->length;
 }
 
 ulna_ik_status ulna_chain_solve(const ulna_chain *job, const ulna_posing *posing) {
@@ -161,11 +166,12 @@ ulna_ik_status ulna_chain_solve(const ulna_chain *job, const ulna_posing *posing
         before[i] = joint_rotation(posing->pose, links.joints[i]);
     }
     bool improving = true;
-    for (int pass = 0; pass < MAX_PASSES && improving && !is_reached(&links); pass++) {
+    for (int pass = 0; pass < MAX_PASSES && improving && !is_within(&links, LENGTH_TOLERANCE);
+         pass++) {
         improving = solve_once(&links, posing->pose);
     }
     for (uint32_t i = 0; i < turning; i++) {
         joint_weigh(posing->pose, links.joints[i], before[i], job->weight);
     }
-    return is_reached(&links) ? ULNA_IK_REACHED : ULNA_IK_SHORT;
+    return is_within(&links, LENGTH_TOLERANCE) ? ULNA_IK_REACHED : ULNA_IK_SHORT;
 }

@@ -88,9 +88,9 @@ static bool plant(const ulna_feet *job, const ulna_limb *leg, const foot *plante
         ulna_pose_socket(posing->skeleton, ulna_skeleton_rest_pose(posing->skeleton), leg->tip);
     const float sole = float_clamp(matrix_origin(&rest).y, 0, 0.5F * planted->leg_length);
     const float raised = (ankle.y - sole) / (CONTACT_RANGE * planted->leg_length);
-    ulna_quat tilt = quat_normalize(turn_between(UP, planted->normal));
+    ulna_quat tilt = turn_between(UP, planted->normal);
     turn_limit(&tilt, job->max_tilt > 0 ? job->max_tilt : DEFAULT_TILT);
-    tilt = turn_share(tilt, weight * (1 - float_clamp(raised, 0, 1)));
+    tilt = quat_normalize(turn_share(tilt, weight * (1 - float_clamp(raised, 0, 1))));
 
     /* On a slope, an ankle stands higher to keep its distance from the ground. */
     const float slope = 1 / float_clamp(quat_rotate(tilt, UP).y, 0.5F, 1) - 1;

@@ -56,13 +56,22 @@ static inline void joint_set_rotation(ulna_pose *pose, uint32_t joint, ulna_quat
     lane[3 * ULNA_LANES] = rotation.w;
 }
 
-/* Turns a joint in its parent's space. A turn that is no rotation at all is passed over. */
-WIDE_INLINE void joint_turn(ulna_pose *pose, uint32_t joint, ulna_quat turn) {
-    const ulna_quat turned = quat_mul(turn, joint_rotation(pose, joint));
+static inline ulna_vec3 joint_scale(const ulna_pose *pose, uint32_t joint) {
+    const float *lane = pose->groups + ulna_joint_lane(joint) + ULNA_GROUP_SCALE;
+    return (ulna_vec3){lane[0], lane[ULNA_LANES], lane[2 * ULNA_LANES]};
+}
+
+/* Sets a rotation from one of any length. One that is no rotation at all is passed over. */
+WIDE_INLINE void joint_set_turned(ulna_pose *pose, uint32_t joint, ulna_quat turned) {
     const float squared = quat_dot(turned, turned);
     if (is_usable(squared)) {
         joint_set_rotation(pose, joint, quat_scale(turned, 1 / sqrtf(squared)));
     }
+}
+
+/* Turns a joint in its parent's space. */
+WIDE_INLINE void joint_turn(ulna_pose *pose, uint32_t joint, ulna_quat turn) {
+    joint_set_turned(pose, joint, quat_mul(turn, joint_rotation(pose, joint)));
 }
 
 /* Takes a solved joint part of the way back to the rotation that it had. */

@@ -64,18 +64,51 @@ WIDE_INLINE ulna_quat turn_between(ulna_vec3 from, ulna_vec3 to) {
     return turn_between_units(start, vec3_scale(to, 1 / sqrtf(to_squared)), vec3_any_square(start));
 }
 
-/* A share, 0 to 1, of a unit turn's angle. */
-static inline ulna_quat turn_share(ulna_quat turn, float share) {
-    return share < 1 ? ulna_quat_slerp(ULNA_QUAT_IDENTITY, turn, float_clamp(share, 0, 1)) : turn;
+/* Turns a vector, and scales it by the square of the turn's length. */
+WIDE_INLINE ulna_vec3 turn_apply(ulna_quat turn, ulna_vec3 v) {
+    const ulna_vec3 axis = {turn.x, turn.y, turn.z};
+    const ulna_vec3 along = vec3_scale(axis, 2 * vec3_dot(axis, v));
+    return vec3_add_scaled(vec3_add_scaled(along, vec3_cross(axis, v), 2 * turn.w), v,
+                           turn.w * turn.w - vec3_dot(axis, axis));
 }
 
-/* Holds a unit turn to an angle, unless that is 0. True if it had to. */
+/*
+ * Follows a turn with the roll about a unit axis that brings `side`, once turned, nearest to
+ * `pole`. If either lies along the axis, there is nothing to roll.
+ */
+WIDE_INLINE ulna_quat turn_add_roll(ulna_quat turn, ulna_vec3 axis, ulna_vec3 side,
+                                    ulna_vec3 pole) {
+    const ulna_vec3 from = turn_apply(turn, side), across = vec3_cross(pole, axis);
+    const float sine = vec3_dot(from, across), cosine = vec3_dot(from, vec3_cross(axis, across));
+    const float squared = sine * sine + cosine * cosine;
+    if (!(squared > 1e-8F * vec3_dot(from, from) * vec3_dot(pole, pole)) || !is_usable(squared)) {
+        return turn;
+    }
+    /* Two forms of the half angle. Each is exact where the other would cancel. */
+    const float sum = sqrtf(squared) + fabsf(cosine);
+    const ulna_vec3 part = vec3_scale(axis, cosine < 0 ? sum : sine);
+    const ulna_quat roll = {part.x, part.y, part.z, cosine < 0 ? sine : sum};
+    return quat_scale(quat_mul(roll, turn), 1 / sum);
+}
+
+/* A share, 0 to 1, of a turn, mixed along the chord. */
+static inline ulna_quat turn_share(ulna_quat turn, float share) {
+    if (share >= 1) {
+        return turn;
+    }
+    const float taken = float_clamp(share, 0, 1);
+    ulna_quat part = quat_scale(turn, taken);
+    part.w += copysignf(sqrtf(quat_dot(turn, turn)), turn.w) * (1 - taken);
+    return part;
+}
+
+/* Holds a turn to an angle, unless that is 0. True if it had to. */
 static inline bool turn_limit(ulna_quat *turn, float limit) {
     if (!(limit > 0 && limit < (float)ULNA_PI)) {
         return false;
     }
     const float cosine = ulna_cos(0.5F * limit);
-    if (fabsf(turn->w) >= cosine) {
+    if (turn->w * turn->w >= cosine * cosine * quat_dot(*turn, *turn)) {
         return false;
     }
     const ulna_vec3 axis =

@@ -111,14 +111,12 @@ static ulna_link *add_link(const builder *build, uint32_t joint, const uint32_t 
     const uint32_t parent = ulna_skeleton_parents(target->skeleton)[joint];
     const ulna_quat parent_attitude = ulna_stance_attitude(target, parent);
     ulna_link *link = &build->retarget->links[build->retarget->link_count++];
-    *link = (ulna_link){
-        .end = ULNA_NONE,
-        .before = quat_conjugate(parent_attitude),
-        .after = quat_mul(parent_attitude,
-                          joint_rotation(ulna_skeleton_rest_pose(target->skeleton), joint)),
-        .joint = (uint16_t)joint,
-        .carrier = (uint8_t)carrier,
-        .rest = ulna_stance_position(target, joint)};
+    *link = (ulna_link){.end = ULNA_NONE,
+                        .before = quat_conjugate(parent_attitude),
+                        .after = quat_mul(parent_attitude, joint_rotation(target->pose, joint)),
+                        .joint = (uint16_t)joint,
+                        .carrier = (uint8_t)carrier,
+                        .rest = ulna_stance_position(target, joint)};
     const ulna_matrix parent_rest = ulna_stance_matrix(target, parent);
     ulna_matrix_invert(&parent_rest, &link->to_parent);
     for (int i = 0; i < 2; i++) {
@@ -140,11 +138,11 @@ static bool is_bone(const ulna_stance *stance, uint32_t joint) {
 /* Lists the joints from a bone of the trunk down to the one before it. Gives the last's index. */
 static uint32_t list_spine(const ulna_stance *stance, uint32_t bone, uint32_t *joints) {
     const uint32_t top = stance->bones.joints[bone], base = stance->bones.joints[bone - 1];
-    uint32_t count = 0;
-    for (uint32_t joint = top; joint != base;
-         joint = ulna_skeleton_parents(stance->skeleton)[joint]) {
-        if (joint == ULNA_NO_PARENT || count > ULNA_MAX_SPINE ||
-            (count && is_bone(stance, joint))) {
+    const uint16_t *parents = ulna_skeleton_parents(stance->skeleton);
+    uint32_t count = 1;
+    joints[0] = top;
+    for (uint32_t joint = parents[top]; joint != base; joint = parents[joint]) {
+        if (joint == ULNA_NO_PARENT || count > ULNA_MAX_SPINE || is_bone(stance, joint)) {
             count = 1;
             break;
         }
@@ -156,7 +154,7 @@ static uint32_t list_spine(const ulna_stance *stance, uint32_t bone, uint32_t *j
 
 /* Each joint between takes the attitude that the source has as far along. Gives the last link. */
 static uint32_t add_spine(const builder *build, uint32_t bone, uint32_t carrier) {
-    uint32_t sources[ULNA_MAX_SPINE + 2], targets[ULNA_MAX_SPINE + 2];
+    uint32_t sources[ULNA_MAX_SPINE + 2] = {0}, targets[ULNA_MAX_SPINE + 2];
     const uint32_t source_count = list_spine(&build->source, bone, sources);
     const uint32_t target_count = list_spine(&build->target, bone, targets);
     for (uint32_t i = target_count - 1; i > 0; i--) {
@@ -225,15 +223,15 @@ static void plan_travel(const builder *build) {
     retarget->info.scale = is_usable(scale) ? scale : 1;
 }
 
-static void plan_contacts(const builder *build) {
+static void plan_contacts(const builder *build, float ground) {
     ulna_retarget *retarget = build->retarget;
     for (uint32_t bone = ULNA_LEFT; bone < ULNA_BONE_COUNT && retarget->hips; bone++) {
         const ulna_side_bone part = bone_part(bone);
         if ((part == ULNA_FOOT || part == ULNA_TOES) && in_both(build, bone)) {
             retarget->links[build->links[bone]].is_placed = true;
-            retarget->contacts[retarget->contact_count++] =
-                (ulna_contact){build->links[bone], ulna_stance_height(&build->source, part),
-                               ulna_stance_height(&build->target, part)};
+            retarget->contacts[retarget->contact_count++] = (ulna_contact){
+                build->links[bone], ground + ulna_stance_height(&build->source, part),
+                ulna_stance_height(&build->target, part)};
         }
     }
 }
@@ -266,7 +264,7 @@ static void relate(builder *build, const ulna_retarget_desc *desc) {
         hang_link(retarget, i);
     }
     if (!desc->without_grounding) {
-        plan_contacts(build);
+        plan_contacts(build, desc->source_ground);
     }
     for (uint32_t i = retarget->link_count - 1; i > 0; i--) {
         retarget->links[retarget->links[i].carrier].is_placed |= retarget->links[i].is_placed;
@@ -285,14 +283,17 @@ ulna_result ulna_retarget_create(const ulna_retarget_desc *desc, void *memory, s
     const ulna_humanoid target =
         desc->target_bones ? *desc->target_bones : ulna_humanoid_find(desc->target);
     ulna_result result =
-        ulna_check_memory("a retarget", memory, size, ulna_retarget_size(desc), error);
+        ulna_check_memory("retarget", memory, size, ulna_retarget_size(desc), error);
     result = result ? result : check_humanoids(desc, &source, &target, error);
     if (result) {
         return result;
     }
+    const ulna_pose *standing =
+        desc->source_standing ? desc->source_standing : ulna_skeleton_rest_pose(desc->source);
     builder build = {.retarget = memset(memory, 0, ulna_retarget_size(desc)),
-                     .source = ulna_stance_measure(desc->source, &source),
-                     .target = ulna_stance_measure(desc->target, &target)};
+                     .source = ulna_stance_measure(desc->source, standing, &source),
+                     .target = ulna_stance_measure(desc->target,
+                                                   ulna_skeleton_rest_pose(desc->target), &target)};
     ulna_retarget *made = build.retarget;
     made->source = desc->source;
     made->target = desc->target;

@@ -161,7 +161,8 @@ static void find_leg(const finder *rig, uint32_t side, uint32_t *bones) {
     bones[ULNA_TOES] = find_below(rig, foot, NEARBY, ULNA_WORD_TOES);
     const uint32_t child = find_below(rig, foot, 1, ULNA_WORD_ANY);
     if (bones[ULNA_TOES] == ULNA_NONE && child != ULNA_NONE &&
-        strcmp(ulna_skeleton_name(rig->skeleton, child), ulna_skeleton_name(rig->skeleton, foot))) {
+        strcmp(ulna_skeleton_name(rig->skeleton, child), ulna_skeleton_name(rig->skeleton, foot)) !=
+            0) {
         bones[ULNA_TOES] = child;
     }
 }

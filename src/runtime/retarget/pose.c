@@ -65,6 +65,17 @@ static void place_links(work *state) {
     }
 }
 
+float ulna_retarget_clearance(const ulna_retarget *retarget, const ulna_matrix *source) {
+    const ulna_vec3 up = quat_rotate(quat_conjugate(retarget->facing), retarget->up);
+    float lowest = FLT_MAX;
+    for (uint32_t i = 0; i < retarget->contact_count; i++) {
+        const ulna_contact *contact = &retarget->contacts[i];
+        const ulna_vec3 place = matrix_origin(&source[retarget->links[contact->link].sources[0]]);
+        lowest = float_clamp(vec3_dot(place, up) - contact->source_height, -FLT_MAX, lowest);
+    }
+    return lowest;
+}
+
 /* What lifts the target so that its lowest foot clears the ground as the source's does, to scale.
  */
 static ulna_vec3 grounding(const work *state) {
@@ -72,17 +83,14 @@ static ulna_vec3 grounding(const work *state) {
     if (!retarget->contact_count) {
         return ULNA_VEC3_ZERO;
     }
-    const ulna_vec3 source_up = quat_rotate(quat_conjugate(retarget->facing), retarget->up);
-    float source = FLT_MAX, target = FLT_MAX;
+    float lowest = FLT_MAX;
     for (uint32_t i = 0; i < retarget->contact_count; i++) {
         const ulna_contact *contact = &retarget->contacts[i];
-        const ulna_vec3 from = source_position(state, retarget->links[contact->link].sources[0]);
-        source = float_clamp(vec3_dot(from, source_up) - contact->source_height, -FLT_MAX, source);
-        target = float_clamp(vec3_dot(state->positions[contact->link], retarget->up) -
-                                 contact->target_height,
-                             -FLT_MAX, target);
+        const float height = vec3_dot(state->positions[contact->link], retarget->up);
+        lowest = float_clamp(height - contact->target_height, -FLT_MAX, lowest);
     }
-    return vec3_scale(retarget->up, source * retarget->info.scale - target);
+    const float wanted = ulna_retarget_clearance(retarget, state->matrices) * retarget->info.scale;
+    return vec3_scale(retarget->up, wanted - lowest);
 }
 
 static void move_joint(const work *state, uint32_t index, ulna_vec3 lift, ulna_pose *pose) {

@@ -61,4 +61,7 @@ struct ulna_retarget {
     uint16_t followed[]; /* The source's joints that links read, and their ancestors, in order. */
 };
 
+/* How far the source's lowest foot is off the ground, given its model matrices. */
+float ulna_retarget_clearance(const ulna_retarget *retarget, const ulna_matrix *source);
+
 #endif

@@ -10,10 +10,8 @@
 #define SPREAD_SINE 0.26F
 
 ulna_matrix ulna_stance_matrix(const ulna_stance *stance, uint32_t joint) {
-    return joint == ULNA_NO_PARENT
-               ? ULNA_MATRIX_IDENTITY
-               : ulna_pose_socket(stance->skeleton, ulna_skeleton_rest_pose(stance->skeleton),
-                                  joint);
+    return joint == ULNA_NO_PARENT ? ULNA_MATRIX_IDENTITY
+                                   : ulna_pose_socket(stance->skeleton, stance->pose, joint);
 }
 
 ulna_vec3 ulna_stance_position(const ulna_stance *stance, uint32_t joint) {
@@ -24,8 +22,7 @@ ulna_vec3 ulna_stance_position(const ulna_stance *stance, uint32_t joint) {
 ulna_quat ulna_stance_attitude(const ulna_stance *stance, uint32_t joint) {
     ulna_quat attitude = ULNA_QUAT_IDENTITY;
     for (; joint != ULNA_NO_PARENT; joint = ulna_skeleton_parents(stance->skeleton)[joint]) {
-        attitude =
-            quat_mul(joint_attitude(ulna_skeleton_rest_pose(stance->skeleton), joint), attitude);
+        attitude = quat_mul(joint_attitude(stance->pose, joint), attitude);
     }
     return quat_normalize(attitude);
 }
@@ -162,8 +159,19 @@ ulna_quat ulna_stance_sole(const ulna_stance *stance, uint32_t side) {
                : stance->body;
 }
 
-ulna_stance ulna_stance_measure(const ulna_skeleton *skeleton, const ulna_humanoid *bones) {
-    ulna_stance stance = {.skeleton = skeleton, .bones = *bones};
+bool ulna_stance_is_natural(const ulna_stance *stance) {
+    const ulna_vec3 spine = bone_span(stance, ULNA_HIPS, ULNA_CHEST);
+    bool natural = true;
+    for (uint32_t side = ULNA_LEFT; side < ULNA_BONE_COUNT; side += ULNA_SIDE_BONE_COUNT) {
+        const ulna_vec3 leg = bone_span(stance, side + ULNA_UPPER_LEG, side + ULNA_FOOT);
+        natural &= vec3_dot(leg, spine) <= 0.5F * vec3_length(leg) * vec3_length(spine);
+    }
+    return natural;
+}
+
+ulna_stance ulna_stance_measure(const ulna_skeleton *skeleton, const ulna_pose *pose,
+                                const ulna_humanoid *bones) {
+    ulna_stance stance = {.skeleton = skeleton, .pose = pose, .bones = *bones};
     measure_body(&stance);
     stance.leg_length = measure_legs(&stance);
     stance.floor = measure_floor(&stance);

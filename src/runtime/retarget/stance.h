@@ -1,4 +1,4 @@
-/* Measuring a humanoid in its rest pose. */
+/* Measuring a humanoid as it stands. */
 #ifndef ULNA_RETARGET_STANCE_H
 #define ULNA_RETARGET_STANCE_H
 
@@ -7,6 +7,7 @@
 
 typedef struct ulna_stance {
     const ulna_skeleton *skeleton;
+    const ulna_pose *pose;
     ulna_humanoid bones;
     ulna_quat body;        /* Takes +Y to the body's up, and +X to its left. */
     ulna_quat squared;     /* The nearest turn that takes axes to axes. */
@@ -20,8 +21,8 @@ typedef struct ulna_stance {
  * negating all three commutes with every turn, so products of these follow a mirrored rig exactly.
  */
 static inline ulna_quat joint_attitude(const ulna_pose *pose, uint32_t joint) {
-    const float *scale = pose->groups + ulna_joint_lane(joint) + ULNA_GROUP_SCALE;
-    const bool x = scale[0] < 0, y = scale[ULNA_LANES] < 0, z = scale[2 * ULNA_LANES] < 0;
+    const ulna_vec3 scale = joint_scale(pose, joint);
+    const bool x = scale.x < 0, y = scale.y < 0, z = scale.z < 0;
     const ulna_quat rotation = joint_rotation(pose, joint);
     if (x == y && y == z) {
         return rotation;
@@ -29,7 +30,11 @@ static inline ulna_quat joint_attitude(const ulna_pose *pose, uint32_t joint) {
     return quat_mul(rotation, (ulna_quat){y == z ? 1 : 0, x == z ? 1 : 0, x == y ? 1 : 0, 0});
 }
 
-ulna_stance ulna_stance_measure(const ulna_skeleton *skeleton, const ulna_humanoid *bones);
+ulna_stance ulna_stance_measure(const ulna_skeleton *skeleton, const ulna_pose *pose,
+                                const ulna_humanoid *bones);
+
+/* False if a leg points to the head, as when a file lays every bone along one axis. */
+bool ulna_stance_is_natural(const ulna_stance *stance);
 
 /* In model space. They take ULNA_NO_PARENT for the origin. */
 ulna_matrix ulna_stance_matrix(const ulna_stance *stance, uint32_t joint);
