@@ -3,6 +3,7 @@ import json
 import math
 import struct
 import unittest
+from operator import itemgetter
 
 from gltf_builder import UINT, Gltf, rotation
 from ulna_cli import ROOT, SHARED, CommandTest
@@ -31,7 +32,7 @@ def names(count):
 
 
 def arm():
-    """The elbow turns a quarter in a second. One triangle is 1 m from it, with 3/4 of its weight."""
+    """The elbow turns a quarter in a second. It has 3/4 of the weight of a point 1 m away."""
     gltf = Gltf()
     upper = gltf.node("Rig:Upper")
     elbow = gltf.node("Rig:Elbow", upper)
@@ -161,7 +162,7 @@ class Importing(BakeTest):
                 (corpus / "fbx/quaternius_pug.fbx", ["--single-material"], (22, 1284, 644))]:
             if path.exists():
                 report = self.bake(path, *flags)
-                self.assertEqual((report["bones"], report["vertices"], report["triangles"]), figures)
+                self.assertEqual(itemgetter("bones", "vertices", "triangles")(report), figures)
                 self.assertEqual(self.baked[:4], b"PSKN")
 
     def test_the_same_input_gives_the_same_bytes(self):
@@ -176,7 +177,8 @@ class Importing(BakeTest):
         self.assertAlmostEqual(elbow["skinning_error"], math.sqrt(2) / 4, 3)
         self.assertAlmostEqual(elbow["baking_error"], 1 - math.sqrt(0.5), 3)
         text = self.ulna("ps1", "import", "model.glb", "-o", "out.skn").stdout
-        self.assertRegex(text, r"1 bone, 1 clip at 15 fps(.|\n)*Rig\|Bend +16 (.|\n)*Elbow +3 +0.354 m")
+        self.assertRegex(text,
+                         r"1 bone, 1 clip at 15 fps(.|\n)*Rig\|Bend +16 (.|\n)*Elbow +3 +0.354 m")
 
     def test_joints_are_kept_by_name(self):
         joints = self.bake(arm(), "--keep", "Grip")["joints"]
@@ -245,6 +247,19 @@ class Optimizing(BakeTest):
         report = self.optimize(self.folder / "hill.msh", "--triangles", 100)
         self.assertIn(report["triangles"], range(90, 101))
         self.assert_near(self.box(), [0, 0, 0, 1, 0.25, 1], 0.01)
+
+    def test_a_stored_mesh_keeps_its_texture(self):
+        (self.folder / "wall.obj").write_text(
+            "mtllib wall.mtl\nusemtl Wall\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 0.6\n"
+            "f 1/1 2/2 3/3")
+        (self.folder / "wall.mtl").write_text("newmtl Wall\nKd 0 0 0\nmap_Kd wall.png")
+        glb = CHARACTER.read_bytes()
+        (self.folder / "wall.png").write_bytes(glb[glb.index(b"\x89PNG"):glb.rindex(b"IEND") + 8])
+        report = self.bake(self.folder / "wall.obj", "--texture-size", 37, output="wall.msh")
+        self.assertEqual(itemgetter("width", "height")(report["texture"]), (37, 37))
+        first = self.baked
+        self.optimize(self.folder / "wall.msh")
+        self.assertEqual(self.baked, first)
 
     def test_skins_are_refused(self):
         self.bake(character())
