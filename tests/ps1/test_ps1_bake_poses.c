@@ -125,31 +125,10 @@ static exact_matrix *pose_frames(ulna_model *model, const ulna_psx_model *skin) 
     return joints;
 }
 
-/* The joint that a vertex follows, and its place in that joint's space. Ties go to the first. */
-static uint32_t attach(const ulna_model *model, uint32_t node, uint32_t vertex, point *local) {
-    const ulna_model_mesh *mesh = &model->meshes[model->nodes[node].mesh];
-    const uint32_t skin = model->nodes[node].skin;
-    ulna_vec3 p = mesh->positions[vertex];
-    uint32_t joint = node;
-    float most = 0;
-    for (uint32_t i = 0; skin != ULNA_NONE && i < mesh->influence_count; i++) {
-        const float weight = mesh->weights[vertex * mesh->influence_count + i];
-        const uint16_t slot = mesh->slots[vertex * mesh->influence_count + i];
-        if (weight > most ||
-            (weight == most && most > 0 && model->skins[skin].nodes[slot] < joint)) {
-            most = weight;
-            joint = model->skins[skin].nodes[slot];
-            p = matrix_apply_point(&model->skins[skin].inverse_binds[slot],
-                                   mesh->positions[vertex]);
-        }
-    }
-    *local = (point){{p.x, p.y, p.z}};
-    return joint;
-}
-
 /* How near the best track on the joint stays to a point that the joint carries. */
 static double nearest_track(const ulna_model *model, const played *all, const exact_matrix *joints,
-                            uint32_t joint, point local, double bound, bool *matched) {
+                            uint32_t joint, ulna_vec3 place, double bound, bool *matched) {
+    const point local = {{place.x, place.y, place.z}};
     double best = INFINITY;
     for (uint32_t i = 0; i < all->skin->vertex_count; i++) {
         if (strcmp(all->tracks[i].joint, model->nodes[joint].name) != 0) {
@@ -166,6 +145,33 @@ static double nearest_track(const ulna_model *model, const played *all, const ex
     return best;
 }
 
+/* The same for a vertex, on the joint with the most weight or on any that ties with it. */
+static double follow_vertex(const ulna_model *model, const played *all, const exact_matrix *joints,
+                            uint32_t node, uint32_t vertex, double bound, bool *matched) {
+    const ulna_model_node *holder = &model->nodes[node];
+    const ulna_model_mesh *mesh = &model->meshes[holder->mesh];
+    const uint32_t first = vertex * mesh->influence_count;
+    const uint32_t end = holder->skin == ULNA_NONE ? first : first + mesh->influence_count;
+    float most = 0;
+    for (uint32_t i = first; i < end; i++) {
+        most = fmaxf(most, mesh->weights[i]);
+    }
+    if (most == 0) {
+        return nearest_track(model, all, joints, node, mesh->positions[vertex], bound, matched);
+    }
+    double best = INFINITY;
+    for (uint32_t i = first; i < end; i++) {
+        const ulna_model_skin *skin = &model->skins[holder->skin];
+        if (mesh->weights[i] == most) {
+            const ulna_vec3 local =
+                matrix_apply_point(&skin->inverse_binds[mesh->slots[i]], mesh->positions[vertex]);
+            best = fmin(best, nearest_track(model, all, joints, skin->nodes[mesh->slots[i]], local,
+                                            bound, matched));
+        }
+    }
+    return best;
+}
+
 /* Each of the source's vertices has a stored one that stays within 0.5% of the size, and back. */
 static played check_poses(const char *label, ulna_model *model, const ulna_bytes *baked,
                           double size) {
@@ -176,10 +182,7 @@ static played check_poses(const char *label, ulna_model *model, const ulna_bytes
     for (uint32_t node = 0; node < model->node_count; node++) {
         const uint32_t mesh = model->nodes[node].mesh;
         for (uint32_t i = 0; mesh != ULNA_NONE && i < model->meshes[mesh].vertex_count; i++) {
-            point local;
-            const uint32_t joint = attach(model, node, i, &local);
-            worst =
-                fmax(worst, nearest_track(model, &all, joints, joint, local, size / 200, matched));
+            worst = fmax(worst, follow_vertex(model, &all, joints, node, i, size / 200, matched));
         }
     }
     print_message("%s: within %.3f%% of its size\n", label, 100 * worst / size);
@@ -212,6 +215,7 @@ static void the_corpus_plays_true(void **state) {
     check_file(ULNA_SOURCE_DIR "/../shared/corpus/gltf/Fox_mirrored_sheared.glb");
     check_file(ULNA_SOURCE_DIR "/../shared/corpus/gltf/BoxAnimated.glb");
     check_file(ULNA_SOURCE_DIR "/../shared/corpus/fbx/quaternius_pug.fbx");
+    check_file(ULNA_SOURCE_DIR "/../shared/corpus/fbx/quaternius_pistol.fbx");
 }
 
 enum { LINKS = 3 };
@@ -351,7 +355,7 @@ static void an_attachment_sits_on_its_joint(void **state) {
     ulna_error error;
     assert_ok(ulna_ps1_bake(model, NULL, &baked, NULL, &error), &error);
     const ulna_psx_model *skin = baked.data;
-    exact_matrix joints[LINKS + 1];
+    exact_matrix joints[LINKS + 1] = {0};
     pose_exactly(model, &model->clips->desc, 1, joints);
     ulna_psx_animator animator;
     ulna_psx_animator_start(&animator, skin, NULL);

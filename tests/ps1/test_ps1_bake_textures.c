@@ -46,7 +46,7 @@ static ulna_model *painted_model(const ulna_picture *pictures, const float (*uvs
         mesh->parts[i] = (ulna_mesh_part){3 * i, 3, i};
         for (uint32_t k = 0, vertex = 3 * i; k < 3; k++, vertex++) {
             mesh->indices[vertex] = vertex;
-            mesh->positions[vertex] = (ulna_vec3){(float)i, k == 1, k == 2};
+            mesh->positions[vertex] = (ulna_vec3){(float)i, (float)(k == 1), (float)(k == 2)};
             memcpy(&mesh->uvs[0][2 * vertex], uvs[i], sizeof uvs[i]);
         }
     }
@@ -152,7 +152,8 @@ static double quantizing_error(const ulna_picture *picture, uint32_t *bits) {
     double sum = 0;
     for (uint32_t i = 0; i < 3 * count; i++) {
         assert_true(texels[i / 3] < 1U << *bits && palette[texels[i / 3]] != CLEAR);
-        const double wanted = round(picture->pixels[i / 3 * 4 + i % 3] * 31 / 255.0);
+        const uint8_t level = picture->pixels[i / 3 * 4 + i % 3];
+        const double wanted = round(level * 31 / 255.0);
         sum += pow((palette[texels[i / 3]] >> 5 * (i % 3) & 31) - wanted, 2);
     }
     return sqrt(sum / (3 * count));

@@ -180,6 +180,15 @@ class Importing(BakeTest):
         self.assertRegex(text,
                          r"1 bone, 1 clip at 15 fps(.|\n)*Rig\|Bend +16 (.|\n)*Elbow +3 +0.354 m")
 
+    def test_a_tie_goes_to_the_joint_with_less_of_the_mesh(self):
+        for whole, counts in (0, [1, 2]), (1, [2, 1]):
+            gltf = Gltf()
+            skin = gltf.skin([gltf.node("A"), gltf.node("B")])
+            weights = [{whole: 1}] + [{0: 0.5, 1: 0.5}] * 2
+            gltf.node(mesh=gltf.mesh(gltf.primitive([[0, 0, 0], [1, 0, 0], [0, 1, 0]], weights)),
+                      skin=skin)
+            self.assertEqual([joint["vertices"] for joint in self.bake(gltf)["joints"]], counts)
+
     def test_joints_are_kept_by_name(self):
         joints = self.bake(arm(), "--keep", "Grip")["joints"]
         self.assertEqual([(joint["name"], joint["vertices"]) for joint in joints],

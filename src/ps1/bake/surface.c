@@ -79,6 +79,30 @@ static ulna_result count_corners(ps1_job *job, const ulna_model *shown) {
     return job->corners ? ULNA_OK : ulna_failure(job->error);
 }
 
+/*
+ * A tie goes to the slot with less of the mesh. Props often have every vertex on the root as well
+ * as on its own part, and would otherwise not move. `totals` is all zeros before and after.
+ */
+static void break_ties(const ps1_soft_mesh *mesh, double *totals) {
+    const size_t count = ULNA_MAX_INFLUENCES * (size_t)mesh->vertex_count;
+    uint16_t *slots = mesh->streams.slots;
+    const float *weights = mesh->streams.weights;
+    for (size_t i = 0; i < count; i++) {
+        totals[slots[i]] += weights[i];
+    }
+    for (size_t i = 0; i < count; i++) {
+        const size_t first = i - i % ULNA_MAX_INFLUENCES;
+        const uint16_t leader = slots[first];
+        if (weights[i] == weights[first] && totals[slots[i]] < totals[leader]) {
+            slots[first] = slots[i];
+            slots[i] = leader;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        totals[slots[i]] = 0;
+    }
+}
+
 static bool read_vertices(ps1_job *job, const ulna_mesh *mesh, ps1_soft_mesh *soft) {
     const size_t count = soft->vertex_count = ulna_mesh_describe(mesh).vertex_count;
     soft->streams =
@@ -114,7 +138,7 @@ static ps1_corner make_corner(const ulna_mesh_info *info, const ulna_vertex_stre
     if (uvs) {
         const double u = (double)uvs[2 * index] * use->scale[0];
         const double v = (double)uvs[2 * index + 1] * use->scale[1];
-        const double sine = sin(use->rotation), cosine = cos(use->rotation), most = 1e6;
+        const double angle = use->rotation, sine = sin(angle), cosine = cos(angle), most = 1e6;
         corner.uv[0] = (float)fmax(fmin(cosine * u + sine * v + use->offset[0], most), -most);
         corner.uv[1] = (float)fmax(fmin(cosine * v - sine * u + use->offset[1], most), -most);
     }
@@ -140,13 +164,14 @@ static bool smooth_normals(ps1_job *job, ps1_corner *corners, uint32_t count) {
     return true;
 }
 
-static bool add_mesh(ps1_job *job, const ulna_mesh *mesh) {
+static bool add_mesh(ps1_job *job, const ulna_mesh *mesh, double *slot_totals) {
     const ulna_model *model = job->model;
     const ulna_mesh_info info = ulna_mesh_describe(mesh);
     ps1_soft_mesh *soft = &job->meshes[job->mesh_count++];
     if (!read_vertices(job, mesh, soft)) {
         return false;
     }
+    break_ties(soft, slot_totals);
     const ulna_material plain = ulna_default_material();
     ps1_corner *corners = job->corners + job->corner_count;
     for (const ulna_mesh_part *part = info.parts; part < info.parts + info.part_count; part++) {
@@ -202,9 +227,10 @@ ulna_result ulna_ps1_gather_surface(ps1_job *job) {
     }
     job->skin = built.skin;
     job->meshes = PS1_NEW(job, built.mesh_count, ps1_soft_mesh);
-    bool added = job->meshes;
+    double *slot_totals = PS1_NEW(job, built.skin.slot_count, double);
+    bool added = job->meshes && slot_totals;
     for (uint32_t i = 0; added && i < built.mesh_count; i++) {
-        added = add_mesh(job, built.meshes[i]);
+        added = add_mesh(job, built.meshes[i], slot_totals);
     }
     return !added ? ulna_failure(job->error) : job->animated ? ULNA_OK : place_at_rest(job);
 }
