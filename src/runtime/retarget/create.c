@@ -111,8 +111,7 @@ static ulna_link *add_link(const builder *build, uint32_t joint, const uint32_t 
     const uint32_t parent = ulna_skeleton_parents(target->skeleton)[joint];
     const ulna_quat parent_attitude = ulna_stance_attitude(target, parent);
     ulna_link *link = &build->retarget->links[build->retarget->link_count++];
-    *link = (ulna_link){.end = ULNA_NONE,
-                        .before = quat_conjugate(parent_attitude),
+    *link = (ulna_link){.before = quat_conjugate(parent_attitude),
                         .after = quat_mul(parent_attitude, joint_rotation(target->pose, joint)),
                         .joint = (uint16_t)joint,
                         .carrier = (uint8_t)carrier,
@@ -180,12 +179,13 @@ static void add_bone(builder *build, uint32_t bone) {
     const uint32_t source = build->source.bones.joints[bone];
     const uint32_t joint = build->target.bones.joints[bone];
     build->links[bone] = build->retarget->link_count;
-    ulna_link *link =
-        add_link(build, joint, (uint32_t[]){source, source}, build->alignments[bone], carrier);
-    if (bone_is_limb(bone)) {
-        link->end = ulna_stance_bone_end(&build->source, bone);
-        link->direction =
+    add_link(build, joint, (uint32_t[]){source, source}, build->alignments[bone], carrier);
+    const uint32_t end = ulna_stance_bone_end(&build->source, bone);
+    if (bone_is_limb(bone) && end != ULNA_NONE) {
+        const ulna_vec3 span =
             ulna_stance_span(&build->target, joint, ulna_stance_bone_end(&build->target, bone));
+        build->retarget->limbs[build->retarget->limb_count++] =
+            (ulna_limb_link){{span.x, span.y, span.z, 0}, build->links[bone], source, end};
     }
 }
 

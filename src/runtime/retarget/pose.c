@@ -1,5 +1,5 @@
 /* From a pose of the source to one of the target. */
-#include "runtime/retarget/retarget.h"
+#include "runtime/retarget/kernels.h"
 #include "runtime/retarget/stance.h"
 
 typedef struct work {
@@ -32,15 +32,7 @@ static ulna_quat find_turn(const work *state, const ulna_link *link) {
         return ulna_quat_slerp(turn, quat_mul(state->attitudes[link->sources[1]], link->offsets[1]),
                                link->mix);
     }
-    if (link->end == ULNA_NONE) {
-        return turn;
-    }
-    /* Rotations alone would miss what translation, stretch or a joint between does to the bone. */
-    const ulna_vec3 bone =
-        vec3_sub(source_position(state, link->end), source_position(state, link->sources[0]));
-    const ulna_quat swing = turn_between(quat_rotate(turn, link->direction),
-                                         quat_rotate(state->retarget->facing, bone));
-    return quat_normalize(quat_mul(swing, turn));
+    return turn;
 }
 
 static ulna_vec3 hips_position(const work *state) {
@@ -121,16 +113,14 @@ void ulna_retarget_pose(const ulna_retarget *retarget, const ulna_pose *source, 
     for (uint32_t i = 1; i < retarget->link_count; i++) {
         state.turns[i] = find_turn(&state, &retarget->links[i]);
     }
+    ULNA_KERNEL_CHOOSE(ulna_limbs_swing)(retarget, state.matrices, state.turns);
     place_links(&state);
     const ulna_vec3 lift = grounding(&state);
 
     ulna_pose_copy(ulna_skeleton_rest_pose(retarget->target), pose);
+    ULNA_KERNEL_CHOOSE(ulna_links_rotate)(retarget, state.turns, pose);
     for (uint32_t i = 1; i < retarget->link_count; i++) {
-        const ulna_link *link = &retarget->links[i];
-        const ulna_quat turn = quat_mul(quat_conjugate(state.turns[link->above]), state.turns[i]);
-        const ulna_quat local = quat_mul(quat_mul(link->before, turn), link->after);
-        joint_set_rotation(pose, link->joint, quat_tidy(quat_normalize(local)));
-        if (link->is_moved) {
+        if (retarget->links[i].is_moved) {
             move_joint(&state, i, lift, pose);
         }
     }

@@ -19,10 +19,6 @@ typedef struct ulna_link {
     uint16_t sources[2];
     float mix;
 
-    /* A limb then swings so that `direction` follows the source's from sources[0] to `end`. */
-    ulna_vec3 direction;
-    uint32_t end; /* Or ULNA_NONE. */
-
     /* The local rotation is before * (turn of `above`)^-1 * turn * after. */
     ulna_quat before, after;
     uint16_t joint;
@@ -33,6 +29,14 @@ typedef struct ulna_link {
     ulna_vec3 rest;  /* Its position. */
     ulna_matrix to_parent;
 } ulna_link;
+
+enum { ULNA_MAX_LIMBS = 8 };
+
+/* A bone of an arm or a leg, which points as the source's does from `start` to `end`. */
+typedef struct ulna_limb_link {
+    ulna_quat direction; /* At rest: a vector, padded to a quad. */
+    uint32_t link, start, end;
+} ulna_limb_link;
 
 /* A foot or toes, with the heights at which they touch the ground. */
 typedef struct ulna_contact {
@@ -53,6 +57,9 @@ struct ulna_retarget {
     ulna_vec3 up;
     ulna_contact contacts[4];
     uint32_t contact_count;
+
+    uint32_t limb_count;
+    ulna_limb_link limbs[ULNA_MAX_LIMBS];
 
     uint32_t link_count;
     ulna_link links[ULNA_MAX_LINKS];
