@@ -50,7 +50,7 @@ int main(void) {
     float step_height = -0.2F;
     const ulna_vec3 handle = {0.3F, 1, 0.4F};
     const ulna_limb leg = {THIGH, SHIN, FOOT, .hinge = {1, 0, 0}};
-    const ulna_feet feet = {HIPS, &leg, 1, find_ground, &step_height, .weight = 1};
+    const ulna_feet feet = {&leg, 1, HIPS, find_ground, &step_height, .weight = 1};
     const ulna_two_bone reach = {.limb = {.root = ARM, .middle = FOREARM, .tip = HAND},
                                  .target = handle,
                                  .pole = {0, -1, 0},

@@ -90,15 +90,15 @@ typedef struct ulna_feet_state {
 
 /** Fits a pose that was made for a floor at y = 0 in model space to the real ground. */
 typedef struct ulna_feet {
-    uint32_t pelvis;       /**< Above every leg. It follows the lowest ground. */
     const ulna_limb *legs; /**< Hip, knee and ankle. */
     uint32_t leg_count;    /**< At most ULNA_MAX_LEGS. */
+    uint32_t pelvis;       /**< Above every leg. It follows the lowest ground. */
     ulna_ground_query *ground;
     void *user;
+    ulna_feet_state *state; /**< May be NULL. */
     float max_step;  /**< How far a foot goes up or down. Default: half of its leg's length. */
     float max_tilt;  /**< Default: 45 degrees. */
     float smoothing; /**< Seconds in which feet take up a change in the ground. Needs `state`. */
-    ulna_feet_state *state; /**< May be NULL. */
     float weight;
 } ulna_feet;
 

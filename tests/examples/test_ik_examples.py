@@ -9,7 +9,8 @@ from pathlib import Path
 
 def run(name):
     """The numbers on each line, by the words before them."""
-    text = subprocess.check_output([Path(os.environ["ULNA_BUILD_DIR"]) / "examples" / name], text=True)
+    program = Path(os.environ["ULNA_BUILD_DIR"]) / "examples" / name
+    text = subprocess.check_output([program], text=True)
     return {label: [float(number) for number in numbers.split()]
             for label, numbers in re.findall(r"^([a-z ]+) (.*)$", text, re.MULTILINE)}
 

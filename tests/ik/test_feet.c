@@ -37,7 +37,7 @@ static bool on_stairs(void *user, ulna_vec3 ankle, ulna_ground *ground) {
 }
 
 static ulna_feet feet_on(ulna_ground_query *query, void *user) {
-    return (ulna_feet){PELVIS, legs, 2, query, user, .weight = 1};
+    return (ulna_feet){legs, 2, PELVIS, query, user, .weight = 1};
 }
 
 static void the_pelvis_drops_to_the_lower_step_and_the_knee_bends_forward(void **state) {

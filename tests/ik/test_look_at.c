@@ -14,7 +14,7 @@ static ulna_look_at look_at(ulna_vec3 target, const ulna_look_link *links, uint3
 
 static double heading(const ulna_posing *posing, uint32_t joint) {
     const ulna_vec3 forward = posed_direction(posing, joint, V(0, 0, 1));
-    return atan2(forward.x, forward.z) * 180 / M_PI;
+    return atan2f(forward.x, forward.z) * 180 / M_PI;
 }
 
 static double miss(const ulna_look_at *job, const ulna_posing *posing) {

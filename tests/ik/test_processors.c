@@ -32,7 +32,7 @@ static void listed_solvers_do_what_they_do_alone(void **state) {
     ulna_posing alone = posed_random_line(&seed, 8);
     alone.step = ULNA_SECOND / 30;
     const ulna_posing listed = posed_copy(&alone);
-    const ulna_feet feet = {1, &(ulna_limb){2, 3, 4, {0, 0, 0}}, 1, on_a_box, .weight = 1};
+    const ulna_feet feet = {&(ulna_limb){2, 3, 4, {0, 0, 0}}, 1, 1, on_a_box, .weight = 1};
     const ulna_chain chain = {3, 6, {1, 0, 1}, 0.7F};
     const ulna_look_at look = {&(ulna_look_link){5, 1, 0}, 1, {0, 0, 1}, .weight = 1};
     ulna_spring_state swing = {0};
@@ -88,8 +88,8 @@ static void no_input_puts_a_nan_into_a_pose(void **state) {
             links,          2,      wild_vector(s), wild_vector(s), wild_vector(s), wild_vector(s),
             wild_vector(s), wild(s)};
         const ulna_chain chain = {0, 5, wild_vector(s), wild(s)};
-        const ulna_feet feet = {0,       &reach.limb, 1,       on_wild_ground, s,
-                                wild(s), wild(s),     wild(s), &stance,        wild(s)};
+        const ulna_feet feet = {&reach.limb, 1,       0,       on_wild_ground, s,
+                                &stance,     wild(s), wild(s), wild(s),        wild(s)};
         const ulna_spring spring = {3, wild_vector(s), wild(s), wild(s), wild(s), wild(s)};
         const ulna_springs springs = {&spring, &swing, 1, wild_vector(s), wild(s)};
         const ulna_processor list[] = {ulna_two_bone_processor(&reach),

@@ -84,14 +84,27 @@ static void other_proportions_squat_on_the_ground_and_jump_off_it(void **state) 
         turn(&from, limbs[4 + side][0], rotation_degrees(-90, 1, 0, 0));
         turn(&from, limbs[6 + side][0], rotation_degrees(90, 1, 0, 0));
     }
-    for (int jump = 0; jump < 2; jump++) {
-        move(&from, "pelvis", V(0, 0.5F + (float)jump, 0));
-        retarget(&from, &to);
-        assert_near(person_place(&to, "ball_l").y, 0.9 * jump, 1e-5);
-        assert_near(person_place(&to, "foot_r").y, 0.9 * jump + 0.1, 1e-5);
-    }
+    move(&from, "pelvis", V(0, 0.5F, 0));
     retarget_with((ulna_retarget_desc){.without_grounding = true}, &from, &to);
-    assert_near(person_place(&to, "pelvis").y, 0.9 * 1.5, 1e-5);
+    assert_near(person_place(&to, "pelvis").y, 0.9 * 0.5, 1e-5);
+    retarget(&from, &to);
+    assert_near(person_place(&to, "ball_l").y, 0, 1e-5);
+    assert_near(person_place(&to, "foot_r").y, 0.1, 1e-5);
+
+    /* As the tucked feet rise, the hips ease over to the source's height, scaled. */
+    float height = 0;
+    for (int step = 1; step <= 50; step++) {
+        move(&from, "pelvis", V(0, 0.5F + 0.01F * (float)step, 0));
+        retarget(&from, &to);
+        assert_near(person_place(&to, "ball_l").y - height, 0.012, 0.004);
+        height = person_place(&to, "ball_l").y;
+    }
+    assert_near(person_place(&to, "pelvis").y, 0.9, 1e-5);
+
+    ulna_pose_copy(ulna_skeleton_rest_pose(from.skeleton), from.pose);
+    move(&from, "pelvis", V(0, 2, 0));
+    retarget(&from, &to);
+    assert_near(person_place(&to, "ball_l").y, 0.9, 1e-5);
 }
 
 static void a_bend_is_spread_over_a_longer_spine(void **state) {
@@ -146,11 +159,10 @@ static physique random_physique(uint64_t *seed) {
     return build;
 }
 
-static double clearance(const ulna_posing *person, const physique *build) {
-    const double ankle = fmin(person_place(person, "foot_l").y, person_place(person, "foot_r").y);
-    const double ball = fmin(person_place(person, "ball_l").y, person_place(person, "ball_r").y);
-    return fmin(ankle / build->size - build->ankle_height, ball / build->size) /
-           (1 - build->ankle_height);
+static float clearance(const ulna_posing *person, const physique *build) {
+    const float ankle = fminf(person_place(person, "foot_l").y, person_place(person, "foot_r").y);
+    const float ball = fminf(person_place(person, "ball_l").y, person_place(person, "ball_r").y);
+    return fminf(ankle - build->ankle_height * build->size, ball);
 }
 
 static void check_follows(const ulna_posing *from, const ulna_posing *to,
@@ -171,7 +183,7 @@ static void check_follows(const ulna_posing *from, const ulna_posing *to,
     }
     assert_near(vec3_length(span(to, limbs[6])) / builds[1].size,
                 0.5 - builds[1].thigh_extra - builds[1].ankle_height, 1e-4);
-    assert_near(clearance(to, &builds[1]), clearance(from, &builds[0]), 1e-4);
+    assert_near(clearance(to, &builds[1]), 0, 1e-4);
 }
 
 static void random_rigs_follow_each_other_on_every_instruction_set(void **state) {
@@ -182,6 +194,7 @@ static void random_rigs_follow_each_other_on_every_instruction_set(void **state)
         for (uint32_t joint = 0; joint < ulna_skeleton_joint_count(from.skeleton); joint++) {
             posed_turn(&from, joint, random_rotation(&seed));
         }
+        move(&from, "root", V(3, -clearance(&from, &builds[0]), -2));
         retarget(&from, &to);
         check_follows(&from, &to, builds);
         FOR_EACH_ISA (isa) {

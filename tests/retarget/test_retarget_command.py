@@ -8,6 +8,7 @@ from ulna_cli import ROOT, SHARED, CommandTest, positions
 
 CHARACTER = ROOT / "assets" / "character.glb"
 CORPUS = SHARED / "corpus"
+WALK = "--clip", "Walk", "--fps", 25
 
 # The two sides, then the joints from the shoulder to the wrist and from the hip to the ankle.
 WORDS, LETTERS = ("Left", "Right"), ("L", "R")
@@ -104,12 +105,13 @@ class MadeRigs(RetargetTest):
         self.assertEqual(report["map"]["target"]["left_lower_leg"], "LeftLowerLeg")
         made = self.info("out.ulna")
         character = self.info(self.import_asset(CHARACTER, "--meshes-only", output="own.ulna"))
-        self.assertEqual((made["joints"], made["meshes"]), (character["joints"], character["meshes"]))
+        for field in ("joints", "meshes"):
+            self.assertEqual(made[field], character[field])
         (clip,), (original,) = made["clips"], self.info(self.source)["clips"]
         for field in ("name", "duration", "events", "markers"):
             self.assertTrue(clip[field])
             self.assertEqual(clip[field], original[field])
-        self.assertLess(self.worst_angle(self.source, MIXAMO, OURS, "--clip", "Walk", "--fps", 25), 1)
+        self.assertLess(self.worst_angle(self.source, MIXAMO, OURS, *WALK), 1)
         for pose in self.poses("out.ulna", "--clip", "Walk", "--fps", 4):
             self.assert_near(positions(pose)["RightToes"][1:2], [0.015], 0.01)
         self.assert_near(positions(pose)["Hips"][2:], [2 * 0.5 / 0.9], 0.01)
@@ -124,7 +126,8 @@ class MadeRigs(RetargetTest):
         assets = [self.import_asset(model, "--lossless", output=f"{model.stem}.ulna")
                   for model in (self.source, self.target)]
         self.retarget(*assets, "--lossless")
-        for name, place in positions(self.pose("out.ulna", "--clip", "Walk", "--time", 0.5)).items():
+        found = positions(self.pose("out.ulna", "--clip", "Walk", "--time", 0.5))
+        for name, place in found.items():
             self.assert_near(place, expected[name], 1e-6)
         self.assertIn("hero.ulna", self.refusal("retarget", assets[0], "--to", assets[1],
                                                 "-o", assets[1]))
@@ -152,8 +155,7 @@ class MadeRigs(RetargetTest):
                  for word in WORDS for i, part in enumerate(parts)}
         saved = "\ufeff" + json.dumps({"target": names}, indent=1).replace("\n", "\r\n")
         report = self.retarget(self.source, odd, *self.map_file(saved), "--depfile", "out.d")
-        self.assertLess(self.worst_angle(self.source, MIXAMO, NUMBERED, "--clip", "Walk", "--fps", 9),
-                        0.5)
+        self.assertLess(self.worst_angle(self.source, MIXAMO, NUMBERED, *WALK), 0.5)
         for name in ("walk.glb", "odd.glb", "map.json"):
             self.assertIn(name, (self.folder / "out.d").read_text())
         self.assertEqual(self.retarget(self.source, odd, *self.map_file(json.dumps(report["map"]))),
@@ -190,7 +192,8 @@ class MadeRigs(RetargetTest):
     def test_steps_stay_steps(self):
         blocked = walker(MIXAMO)
         places = [[0, 1, 0], [0, 1, 1], [0, 1, 3]]
-        blocked.animation("Block", [blocked.channel(1, "translation", [0, 0.31, 1], places, "STEP")])
+        steps = blocked.channel(1, "translation", [0, 0.31, 1], places, "STEP")
+        blocked.animation("Block", [steps])
         self.retarget(blocked.save(self.folder / "blocked.glb"), self.target)
         for time, place in ((0.309, places[0]), (0.311, places[1]), (0.999, places[1])):
             pose = self.pose("out.ulna", "--clip", "Block", "--time", time)

@@ -76,7 +76,7 @@ ulna_vec3 posed_bone(const ulna_posing *posing, uint32_t from, uint32_t to) {
 
 double degrees_between(ulna_vec3 a, ulna_vec3 b) {
     assert_true(vec3_length(a) > 0 && vec3_length(b) > 0);
-    return atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b)) * 180 / M_PI;
+    return atan2f(vec3_length(vec3_cross(a, b)), vec3_dot(a, b)) * 180 / M_PI;
 }
 
 bool posed_same(const ulna_posing *a, const ulna_posing *b) {

@@ -223,15 +223,16 @@ static void plan_travel(const builder *build) {
     retarget->info.scale = is_usable(scale) ? scale : 1;
 }
 
-static void plan_contacts(const builder *build, float ground) {
+static void plan_contacts(const builder *build) {
     ulna_retarget *retarget = build->retarget;
     for (uint32_t bone = ULNA_LEFT; bone < ULNA_BONE_COUNT && retarget->hips; bone++) {
         const ulna_side_bone part = bone_part(bone);
         if ((part == ULNA_FOOT || part == ULNA_TOES) && in_both(build, bone)) {
             retarget->links[build->links[bone]].is_placed = true;
-            retarget->contacts[retarget->contact_count++] = (ulna_contact){
-                build->links[bone], ground + ulna_stance_height(&build->source, part),
-                ulna_stance_height(&build->target, part)};
+            retarget->contacts[retarget->contact_count++] =
+                (ulna_contact){build->links[bone],
+                               retarget->source_ground + ulna_stance_height(&build->source, part),
+                               ulna_stance_height(&build->target, part)};
         }
     }
 }
@@ -264,7 +265,7 @@ static void relate(builder *build, const ulna_retarget_desc *desc) {
         hang_link(retarget, i);
     }
     if (!desc->without_grounding) {
-        plan_contacts(build, desc->source_ground);
+        plan_contacts(build);
     }
     for (uint32_t i = retarget->link_count - 1; i > 0; i--) {
         retarget->links[retarget->links[i].carrier].is_placed |= retarget->links[i].is_placed;
@@ -307,6 +308,8 @@ ulna_result ulna_retarget_create(const ulna_retarget_desc *desc, void *memory, s
                        ? quat_mul(build.target.squared, quat_conjugate(build.source.squared))
                        : ULNA_QUAT_IDENTITY;
     made->up = desc->face_target ? build.target.up : (ulna_vec3){0, 1, 0};
+    made->leg_length = build.target.leg_length;
+    made->source_ground = desc->source_ground;
     made->link_count = 1;
     relate(&build, desc);
     *retarget = made;

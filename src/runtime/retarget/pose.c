@@ -2,6 +2,13 @@
 #include "runtime/retarget/kernels.h"
 #include "runtime/retarget/stance.h"
 
+/*
+ * Feet set the body's height while they are near the ground, or hang well below the hips as in a
+ * jump. Those of a body that lies or kneels do not. These are shares of the leg.
+ */
+#define FADE_RANGE 0.3F
+#define HANGING_FROM 0.4F
+
 typedef struct work {
     const ulna_retarget *retarget;
     ulna_matrix *matrices; /* These two are the source's. */
@@ -39,7 +46,9 @@ static ulna_vec3 hips_position(const work *state) {
     const ulna_retarget *retarget = state->retarget;
     const ulna_vec3 twice = vec3_add(source_position(state, retarget->source_pelvis[0]),
                                      source_position(state, retarget->source_pelvis[1]));
-    return vec3_sub(vec3_scale(quat_rotate(retarget->facing, twice), 0.5F * retarget->info.scale),
+    const ulna_vec3 pelvis = vec3_add_scaled(vec3_scale(quat_rotate(retarget->facing, twice), 0.5F),
+                                             retarget->up, -retarget->source_ground);
+    return vec3_sub(vec3_scale(pelvis, retarget->info.scale),
                     quat_rotate(state->turns[retarget->hips], retarget->target_pelvis));
 }
 
@@ -82,7 +91,12 @@ static ulna_vec3 grounding(const work *state) {
         lowest = float_clamp(height - contact->target_height, -FLT_MAX, lowest);
     }
     const float wanted = ulna_retarget_clearance(retarget, state->matrices) * retarget->info.scale;
-    return vec3_scale(retarget->up, wanted - lowest);
+    const float hang = vec3_dot(state->positions[retarget->hips], retarget->up) - lowest;
+    const float range = FADE_RANGE * retarget->leg_length;
+    const float touching = float_clamp(1 - wanted / range, 0, 1);
+    const float bearing =
+        float_clamp((hang - HANGING_FROM * retarget->leg_length) / range, touching, 1);
+    return vec3_scale(retarget->up, (wanted - lowest) * bearing);
 }
 
 static void move_joint(const work *state, uint32_t index, ulna_vec3 lift, ulna_pose *pose) {

@@ -57,6 +57,8 @@ struct ulna_retarget {
     ulna_vec3 up;
     ulna_contact contacts[4];
     uint32_t contact_count;
+    float leg_length; /* The target's. */
+    float source_ground;
 
     uint32_t limb_count;
     ulna_limb_link limbs[ULNA_MAX_LIMBS];
