@@ -91,6 +91,12 @@ static const scheme schemes[] = {
      "-,HIPS=hips,CHEST,CHEST2=chest,NECK,HEAD=head; "
      "CHEST2,%COLLAR=shoulder,%SHOULDER=upper_arm,%ELBOW=lower_arm,%WRIST=hand; "
      "HIPS,%HIP=upper_leg,%KNEE=lower_leg,%ANKLE=foot,%FOOT=toes"},
+    /* Numbered */
+    {{"L", "R"},
+     "-,torso_joint_1=hips,torso_joint_2=chest,neck_joint_1,neck_joint_2=head; "
+     "torso_joint_2,arm_joint_%_1=upper_arm,arm_joint_%_2=lower_arm,arm_joint_%_3=hand; "
+     "torso_joint_1,hip_%,leg_joint_%_1=upper_leg,leg_joint_%_2=lower_leg,leg_joint_%_3=foot,"
+     "leg_joint_%_5=toes"},
     /* Feet on IK controls, and meshes named after parts */
     {{"L", "R"},
      "-,Arm.%; -,Bone; Bone,Foot.%=foot,Foot.%_end; Bone,Body=hips,Hips,Torso=chest,Head=head; "

@@ -103,14 +103,15 @@ static bool find_hinge(const finder *rig, const limb_words *limb, uint32_t word,
          lower = find_from(rig, lower + 1, word, side)) {
         for (size_t i = 0; i < trusted; i++) {
             const uint32_t upper = find_above(rig, lower, limb->uppers[i], side);
-            /* So is a "leg" below a "hip" a thigh, if there is another below it. */
-            const bool is_upper =
-                i == 2 && word == limb->vague && find_below(rig, lower, NEARBY, word) != ULNA_NONE;
-            if (upper != ULNA_NONE && !is_upper) {
-                bones[0] = upper;
-                bones[1] = lower;
-                return true;
+            if (upper == ULNA_NONE) {
+                continue;
             }
+            /* So is a "leg" below a "hip" a thigh, if there is another below it. */
+            const uint32_t next =
+                i == 2 && word == limb->vague ? find_below(rig, lower, NEARBY, word) : ULNA_NONE;
+            bones[0] = next == ULNA_NONE ? upper : lower;
+            bones[1] = either(next, lower);
+            return true;
         }
     }
     return false;
@@ -145,7 +146,7 @@ static void find_arm(const finder *rig, uint32_t side, uint32_t *bones) {
     for (uint32_t finger = 0; finger < 5; finger++) {
         uint32_t joint = bones[ULNA_HAND];
         for (uint32_t i = 0; i < 3; i++) {
-            joint = find_below(rig, joint, i ? 1 : NEARBY, ULNA_WORD_THUMB << finger);
+            joint = find_below(rig, joint, i ? 1 : NEARBY, (uint32_t)ULNA_WORD_THUMB << finger);
             bones[ULNA_THUMB + 3 * finger + i] = joint;
         }
     }
