@@ -4,7 +4,7 @@
 #include "runtime/base/trig.h"
 
 enum { HIPS, SPINE, CHEST, NECK, HEAD, THIGH, SHIN, FOOT, JOINTS };
-enum { CHARACTERS = 256, MAX_LINKS = 3 };
+enum { CHARACTERS = 2048, MAX_LINKS = 3 };
 
 /* Metres. It leaves room for libraries that estimate their square roots. */
 #define TOLERANCE 0.005
