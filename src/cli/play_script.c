@@ -14,7 +14,7 @@ struct play_change {
 
 static bool parse_value(const char *text, float *value) {
     if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0) {
-        *value = *text == 't';
+        *value = *text == 't' ? 1.0F : 0.0F;
         return true;
     }
     char *end;

@@ -111,6 +111,16 @@ static void blended_cycles_meet_at_their_markers(void **state) {
     assert_vec3(ulna_pose_joint(who.pose, 0).translation, 0.5F / 2, 0.25F / 2, 0);
 }
 
+static void a_mirrored_clip_meets_the_marker_of_the_other_foot(void **state) {
+    actor who = playing(
+        SPACE("'u'", "{'clip': 'walk', 'at': 0}, {'clip': 'walk', 'at': 1, 'mirror': true}"));
+    actor_set(&who, "u", 0.25F);
+    assert_string_equal(actor_step(&who, 1), "LR");
+    ulna_player_seek(who.animator, who.logic, 0, who.step.events[0].delay);
+    actor_step(&who, 0);
+    assert_near(actor_x(&who), 0.75 * 0.25 - 0.25 * 0.5, 1e-6);
+}
+
 static void feet_alternate_while_the_weights_change(void **state) {
     actor who = playing(SPACE("'u'", "{'clip': 'walk', 'at': 0}, {'clip': 'run', 'at': 1}"));
     uint64_t seed = 3;
@@ -252,6 +262,28 @@ static void layers_share_a_trigger_and_interleave_their_events(void **state) {
     assert_int_equal(who.step.entered, 3);
 }
 
+static void a_trigger_that_another_layer_used_hides_no_exit(void **state) {
+    actor who =
+        playing("{'parameters': {'go': 'trigger'}, 'layers': ["
+                "{'states': [{'clip': 'A'}, {'clip': 'B'}, {'clip': 'C'}], 'transitions': ["
+                "{'from': 'A', 'to': 'B', 'when': 'go', 'exit': 1},"
+                "{'from': 'A', 'to': 'C', 'exit': 1}]},"
+                "{'states': [{'clip': 'A'}], 'transitions': [{'to': 'A', 'when': 'go'}]}]}");
+    actor_set(&who, "go", 1);
+    actor_step(&who, 1.5);
+    assert_string_equal(actor_status(&who).name, "C");
+}
+
+static void a_way_back_by_a_trigger_is_no_ring(void **state) {
+    actor who = playing("{'parameters': {'on': true, 'go': 'trigger'}, 'layers': ["
+                        "{'states': [{'clip': 'A'}, {'clip': 'B'}], 'transitions': ["
+                        "{'from': 'A', 'to': 'B', 'when': 'on'},"
+                        "{'from': 'B', 'to': 'A', 'when': 'go'}]}]}");
+    actor_set(&who, "go", 1);
+    actor_step(&who, 0.5);
+    assert_string_equal(actor_status(&who).name, "B");
+}
+
 static void rings_of_transitions_end(void **state) {
     actor who = playing(
         "{'parameters': {'on': true}, 'layers': ["
@@ -272,6 +304,7 @@ int main(void) {
         cmocka_unit_test(a_line_interpolates_and_holds_its_ends),
         cmocka_unit_test(a_plane_reproduces_its_parameters),
         cmocka_unit_test(blended_cycles_meet_at_their_markers),
+        cmocka_unit_test(a_mirrored_clip_meets_the_marker_of_the_other_foot),
         cmocka_unit_test(feet_alternate_while_the_weights_change),
         cmocka_unit_test(a_synced_transition_keeps_the_feet),
         cmocka_unit_test(f15_an_additive_layer_adds_in_the_joints_own_frame),
@@ -280,6 +313,8 @@ int main(void) {
         cmocka_unit_test(machines_nest_and_the_outer_transition_wins),
         cmocka_unit_test(a_loop_leaves_when_it_next_passes_its_exit),
         cmocka_unit_test(layers_share_a_trigger_and_interleave_their_events),
+        cmocka_unit_test(a_trigger_that_another_layer_used_hides_no_exit),
+        cmocka_unit_test(a_way_back_by_a_trigger_is_no_ring),
         cmocka_unit_test(rings_of_transitions_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

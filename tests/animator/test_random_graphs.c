@@ -1,6 +1,7 @@
 /* Random graphs and inputs: rollback, long steps, and damage. */
-#include "runtime/base/blob.h"
+#include "runtime/asset/container.h"
 #include "support/actor.h"
+#include "support/sample_model.h"
 
 #include <stdio.h>
 
@@ -285,11 +286,26 @@ static void a_damaged_graph_is_refused_or_plays_safely(void **state) {
     assert_true(refused > 1000 && played > 1000);
 }
 
+static void opening_an_asset_checks_its_graph(void **state) {
+    const ulna_graph *graph = graph_of("{'layers': [{'states': [{'clip': 'sway'}]}]}");
+    ulna_model *model = sample_model();
+    const ulna_asset *asset = build_asset(model, &(ulna_build_options){.graph = graph});
+    ulna_model_destroy(model);
+    const size_t size = ulna_asset_stored_size(asset), length = ulna_graph_stored_size(graph);
+    assert_memory_equal(ulna_asset_graph(asset), graph, length);
+
+    char *bytes = saved(asset, size);
+    memset(bytes + ((const char *)ulna_asset_graph(asset) - (const char *)asset) + length / 2, 0xFF,
+           length / 4);
+    assert_int_equal(ulna_asset_open_unsummed(bytes, size, &asset, NULL), ULNA_ERROR_FORMAT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restored_character_gives_the_same_bits_on_every_isa),
         cmocka_unit_test(one_large_step_fires_the_events_of_many_small_ones),
         cmocka_unit_test(a_damaged_graph_is_refused_or_plays_safely),
+        cmocka_unit_test(opening_an_asset_checks_its_graph),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

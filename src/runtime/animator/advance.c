@@ -98,25 +98,33 @@ static ulna_time plan(stepper *move, uint32_t first_layer, ulna_time left, ulna_
             move->step->entered |= (uint32_t)entered << layer;
             any_entered = any_entered || entered;
         }
-        left = exits[layer].wait < left ? exits[layer].wait : left;
-        if (mixer->voice_count > 1 && travels(animator, layer)) {
-            left = fade_piece(mixer->fade_left) < left ? fade_piece(mixer->fade_left) : left;
-        }
     }
     if (any_entered) {
         ulna_triggers_clear(animator, move->logic);
     }
+    for (uint32_t layer = first_layer; layer < animator->layer_count; layer++) {
+        /* A later layer may have used up the trigger that this one was waiting with. */
+        if (any_entered && exits[layer].way &&
+            !ulna_conditions_hold(animator, exits[layer].way, move->parameters, layer)) {
+            exits[layer] = ulna_machine_next(animator, move->logic, layer);
+            exits[layer].wait += exits[layer].wait == 0;
+        }
+        left = exits[layer].wait < left ? exits[layer].wait : left;
+    }
+    const ulna_mixer *base = move->logic->mixers;
+    if (base->voice_count > 1 && !base->paused && travels(animator, first_layer)) {
+        left = fade_piece(base->fade_left) < left ? fade_piece(base->fade_left) : left;
+    }
     return left;
 }
 
-/* Returns whether there were any. An exit whose trigger another layer has just used is off. */
+/* Returns whether there were any. */
 static bool take_exits(stepper *move, uint32_t first_layer, ulna_time piece,
                        const ulna_exit *exits) {
     const ulna_animator *animator = move->animator;
     bool any = false;
     for (uint32_t layer = first_layer; layer < animator->layer_count; layer++) {
-        if (exits[layer].wait == piece &&
-            ulna_conditions_hold(animator, exits[layer].way, move->parameters, layer)) {
+        if (exits[layer].wait == piece) {
             ulna_machine_take(animator, move->logic, layer, exits[layer].way);
             move->step->entered |= 1U << layer;
             any = true;
@@ -161,8 +169,8 @@ static ulna_travel advance_in_pieces(const ulna_animator *animator, ulna_logic *
 }
 
 /* A layer that plays one state, takes no transition and meets no event needs no pieces. */
-static inline bool glide(const ulna_animator *animator, ulna_logic *logic, uint32_t layer,
-                         ulna_time time, ulna_travel *travel) {
+WIDE_INLINE bool glide(const ulna_animator *animator, ulna_logic *logic, uint32_t layer,
+                       ulna_time time, ulna_travel *travel) {
     ulna_mixer *mixer = &logic->mixers[layer];
     ulna_voice *voice = mixer->voices;
     const ulna_bound_state *state = &animator->states[voice->state];
@@ -203,9 +211,9 @@ bool ulna_animator_advance(const ulna_animator *animator, ulna_logic *logic, uln
     logic->clock += (uint64_t)time;
 
     ulna_travel travel = {0};
-    uint32_t layer = 0;
-    while (layer < animator->layer_count &&
-           glide(animator, logic, layer, time, travels(animator, layer) ? &travel : NULL)) {
+    uint32_t layer = travels(animator, 0) && glide(animator, logic, 0, time, &travel);
+    while (layer < animator->layer_count && !travels(animator, layer) &&
+           glide(animator, logic, layer, time, NULL)) {
         layer++;
     }
     if (layer < animator->layer_count) {

@@ -44,7 +44,7 @@ static ulna_bound_clip bind_clip(builder *build, const ulna_clip *clip) {
 static void trace_clip(builder *build, const ulna_clip *clip, ulna_bound_clip *bound) {
     const uint32_t parts = build->plan->desc->root_motion;
     ulna_path_key *keys = take(build, parts ? ulna_path_room(clip) : 0, sizeof *keys);
-    if (keys && bound->binding && build->animator->root_joint != ULNA_NONE) {
+    if (keys && bound && bound->binding && build->animator->root_joint != ULNA_NONE) {
         ulna_root_trace(bound, build->animator->root_joint, parts, keys);
     }
 }

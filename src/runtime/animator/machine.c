@@ -13,18 +13,22 @@ static uint32_t tested(const ulna_animator *animator, const ulna_stored_transiti
     return animator->view.conditions[way->conditions.first + index].parameter;
 }
 
+static bool uses_trigger(const ulna_animator *animator, const ulna_stored_transition *way) {
+    for (uint32_t i = 0; i < way->conditions.count; i++) {
+        if (is_trigger(animator, tested(animator, way, i))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A way from any state would otherwise restart its target for as long as its conditions hold. */
 static bool would_restart(const ulna_animator *animator, const ulna_stored_transition *way,
                           uint32_t state) {
-    for (uint32_t i = 0; i < way->conditions.count; i++) {
-        if (is_trigger(animator, tested(animator, way, i))) {
-            return false;
-        }
-    }
     while (state != ULNA_NONE && state != way->to) {
         state = animator->states[state].stored.parent;
     }
-    return state == way->to;
+    return state == way->to && !uses_trigger(animator, way);
 }
 
 static ulna_time wait_for_exit(const ulna_bound_state *state, const ulna_voice *voice,
@@ -47,7 +51,8 @@ static ulna_time wait_for_exit(const ulna_bound_state *state, const ulna_voice *
     return ulna_time_to_go(rate, voice->remainder, distance);
 }
 
-static ulna_exit next_exit(const ulna_animator *animator, const ulna_logic *logic, uint32_t layer) {
+ulna_exit ulna_machine_next(const ulna_animator *animator, const ulna_logic *logic,
+                            uint32_t layer) {
     const float *parameters = ulna_parameters(animator, logic);
     const ulna_voice *voice = logic->mixers[layer].voices;
     const ulna_bound_state *current = &animator->states[voice->state];
@@ -82,26 +87,35 @@ void ulna_machine_take(const ulna_animator *animator, ulna_logic *logic, uint32_
     ulna_mixer_start(animator, parameters, &logic->mixers[layer], way->to, &how);
 }
 
+/*
+ * How long a transition that is due waits after those just taken. A ring stops short of a second
+ * round: for a flick if it has an exit time, and otherwise for the piece. A trigger breaks a ring.
+ */
+static ulna_time wait_in_chain(const ulna_animator *animator, const ulna_exit *taken,
+                               uint32_t count, const ulna_stored_transition *way) {
+    bool timed = false;
+    for (uint32_t i = count; i-- > 0 && !uses_trigger(animator, taken[i].way);) {
+        timed = timed || taken[i].way->exit_time > 0;
+        if (taken[i].way == way) {
+            return timed ? 1 : ULNA_NEVER;
+        }
+    }
+    return count == LONGEST_CHAIN;
+}
+
 ulna_exit ulna_machine_settle(const ulna_animator *animator, ulna_logic *logic, uint32_t layer,
                               bool *entered) {
-    /* A ring stops before it comes round again: for a flick at an exit time, or else for a piece.
-     */
-    const ulna_stored_transition *taken[LONGEST_CHAIN];
-    for (uint32_t count = 0; count < LONGEST_CHAIN; count++) {
-        const ulna_exit exit = next_exit(animator, logic, layer);
-        if (exit.wait > 0) {
+    ulna_exit taken[LONGEST_CHAIN];
+    for (uint32_t count = 0;; count++) {
+        ulna_exit exit = ulna_machine_next(animator, logic, layer);
+        exit.wait = exit.wait ? exit.wait : wait_in_chain(animator, taken, count, exit.way);
+        if (exit.wait != 0) {
             return exit;
         }
-        for (uint32_t i = 0; i < count; i++) {
-            if (taken[i] == exit.way) {
-                return (ulna_exit){exit.way, exit.way->exit_time > 0 ? 1 : ULNA_NEVER};
-            }
-        }
-        taken[count] = exit.way;
+        taken[count] = exit;
         ulna_machine_take(animator, logic, layer, exit.way);
         *entered = true;
     }
-    return (ulna_exit){NULL, ULNA_NEVER};
 }
 
 void ulna_triggers_clear(const ulna_animator *animator, ulna_logic *logic) {

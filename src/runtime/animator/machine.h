@@ -58,6 +58,8 @@ typedef struct ulna_exit {
     ulna_time wait; /* Or ULNA_NEVER. */
 } ulna_exit;
 
+ulna_exit ulna_machine_next(const ulna_animator *animator, const ulna_logic *logic, uint32_t layer);
+
 /* Takes the transitions that are due now, and returns the next. Sets `*entered` if it took any. */
 ulna_exit ulna_machine_settle(const ulna_animator *animator, ulna_logic *logic, uint32_t layer,
                               bool *entered);

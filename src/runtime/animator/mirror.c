@@ -11,6 +11,8 @@
 /* Pairing by place compares every two joints, so larger rigs pair by name alone. */
 enum { MOST_TO_PAIR_BY_PLACE = 2048 };
 
+static const ulna_vec3 unit_axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
 /* A rotation, and a sign that multiplies it: any frame of unit axes, mirrored or not. */
 typedef struct frame {
     ulna_quat rotation;
@@ -69,7 +71,7 @@ static frame frame_at_rest(const rig *body, uint32_t joint) {
     frame own = frame_mul(frame_above(body, joint), (frame){rest.rotation, 1});
     for (int axis = 0; axis < 3; axis++) {
         if (scale[axis] < 0) {
-            own = frame_mul(own, reflection((ulna_vec3){axis == 0, axis == 1, axis == 2}));
+            own = frame_mul(own, reflection(unit_axes[axis]));
         }
     }
     return own;
@@ -145,7 +147,7 @@ static void match_axes(const rig *body, uint32_t joint, uint32_t axes[3]) {
     const rig_joint *own = &body->joints[joint];
     const ulna_quat turn = across(body, own->frame, body->joints[own->partner].frame).rotation;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const ulna_vec3 v = quat_rotate(turn, (ulna_vec3){axis == 0, axis == 1, axis == 2});
+        const ulna_vec3 v = quat_rotate(turn, unit_axes[axis]);
         axes[axis] = fabsf(v.x) >= fabsf(v.y) && fabsf(v.x) >= fabsf(v.z)
                          ? 0
                          : 1U + (fabsf(v.z) > fabsf(v.y));

@@ -107,11 +107,10 @@ uint32_t ulna_path_room(const ulna_clip *clip) {
 }
 
 /* The translation's map that holds the joint at `anchor` along the axes that travel. */
-static ulna_matrix pin_at(const tracer *trace, ulna_vec3 anchor, uint32_t parts) {
-    const bool ground = parts & ULNA_ROOT_GROUND, height = parts & ULNA_ROOT_HEIGHT;
-    const ulna_matrix hold = {{{!ground, 0, 0, ground ? anchor.x : 0},
-                               {0, !height, 0, height ? anchor.y : 0},
-                               {0, 0, !ground, ground ? anchor.z : 0}}};
+static ulna_matrix pin_at(const tracer *trace, ulna_vec3 anchor, float ground, float height) {
+    const ulna_matrix hold = {{{1 - ground, 0, 0, ground * anchor.x},
+                               {0, 1 - height, 0, height * anchor.y},
+                               {0, 0, 1 - ground, ground * anchor.z}}};
     const ulna_matrix held = ulna_matrix_mul(&hold, &trace->to_model);
     return ulna_matrix_mul(&trace->from_model, &held);
 }
@@ -147,7 +146,7 @@ void ulna_root_trace(ulna_bound_clip *clip, uint32_t joint, uint32_t parts, ulna
     keys[count + 1] = keys[count];
     clip->path = keys;
     clip->keys_per_flick = clip->duration ? count / (double)clip->duration : 0;
-    clip->pin = (ulna_root_pin){pin_at(&trace, anchor, parts), trace.facing, trace.up};
+    clip->pin = (ulna_root_pin){pin_at(&trace, anchor, ground, height), trace.facing, trace.up};
 }
 
 void ulna_root_hold(const ulna_bound_clip *clip, uint32_t joint, ulna_pose *pose) {

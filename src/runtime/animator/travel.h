@@ -3,6 +3,7 @@
 #define ULNA_TRAVEL_H
 
 #include "runtime/animator/clock.h"
+#include "runtime/simd/kernel.h"
 
 /* Travel is blended in pieces no longer than this, so that the size of a step does not matter. */
 #define ULNA_TRAVEL_PIECE (ULNA_SECOND / 30)
@@ -38,7 +39,7 @@ static inline ulna_travel ulna_travel_join(ulna_travel first, ulna_travel then) 
                          first.z + (then.z * turn.cos - then.x * turn.sin), first.yaw + then.yaw};
 }
 
-static inline ulna_path_key ulna_path_at(const ulna_bound_clip *clip, ulna_time time) {
+WIDE_INLINE ulna_path_key ulna_path_at(const ulna_bound_clip *clip, ulna_time time) {
     const double frame = (double)time * clip->keys_per_flick;
     const int32_t index = (int32_t)frame;
     const float share = (float)(frame - index);
@@ -49,8 +50,8 @@ static inline ulna_path_key ulna_path_at(const ulna_bound_clip *clip, ulna_time 
 }
 
 /* Between two times of one lap, either way. */
-static inline ulna_travel ulna_clip_travel(const ulna_bound_clip *clip, ulna_time from,
-                                           ulna_time to) {
+WIDE_INLINE ulna_travel ulna_clip_travel(const ulna_bound_clip *clip, ulna_time from,
+                                         ulna_time to) {
     const ulna_path_key a = ulna_path_at(clip, from), b = ulna_path_at(clip, to);
     const double x = b.x - a.x, y = b.y - a.y, z = b.z - a.z;
     if (!clip->turns) {

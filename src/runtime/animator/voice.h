@@ -4,6 +4,7 @@
 
 #include "runtime/animator/events.h"
 #include "runtime/animator/travel.h"
+#include "runtime/simd/kernel.h"
 
 static inline bool ulna_event_between(const ulna_bound_clip *clip, ulna_time a, ulna_time b) {
     const uint32_t next = ulna_events_before(clip, a < b ? a : b);
@@ -14,9 +15,9 @@ static inline bool ulna_event_between(const ulna_bound_clip *clip, ulna_time a, 
  * The common step, which stays within a segment and meets no event or seam. Otherwise false, with
  * the voice as it was. `travel` may be NULL.
  */
-static inline bool ulna_voice_glide(const ulna_animator *animator, const ulna_bound_state *state,
-                                    ulna_voice *voice, ulna_rate rate, ulna_time time,
-                                    ulna_travel *travel) {
+WIDE_INLINE bool ulna_voice_glide(const ulna_animator *animator, const ulna_bound_state *state,
+                                  ulna_voice *voice, ulna_rate rate, ulna_time time,
+                                  ulna_travel *travel) {
     if (voice->flags & (ULNA_VOICE_FRESH | ULNA_VOICE_RETURNING | ULNA_VOICE_FINISHED)) {
         return false;
     }
@@ -33,7 +34,8 @@ static inline bool ulna_voice_glide(const ulna_animator *animator, const ulna_bo
     }
     ulna_travel_blend blend = {0};
     const uint32_t count = travel ? ulna_source_count(voice) : 1;
-    for (uint32_t i = 0; i < count; i++) {
+    WIDE_UNROLL
+    for (uint32_t i = 0; i < ULNA_MAX_SOURCES && i < count; i++) {
         const ulna_bound_point *point = &state->points[voice->points[i]];
         ulna_time from = ulna_unwrapped_time(point, voice->segment, voice->offset, voice->length);
         ulna_time to = ulna_unwrapped_time(point, voice->segment, offset, length);
