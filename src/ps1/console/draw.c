@@ -5,10 +5,15 @@
 #include "placement.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
-/* Keeps a loop's registers to itself. */
-#define OWN_FUNCTION static __attribute__((noinline))
 
 enum { GOURAUD = 0x30000000, TEXTURED_GOURAUD = 0x34000000, TOO_NEAR = 1 << 30 };
+
+typedef struct scratchpad {
+    psx_point points[PSX_BATCH_VERTICES];
+    psx_placement placement;
+} scratchpad;
+
+_Static_assert(sizeof(scratchpad) <= ULNA_PSX_FAST_SIZE, "a batch fits the scratchpad");
 
 /* What every triangle of one draw shares. */
 typedef struct brush {
@@ -22,49 +27,62 @@ typedef struct brush {
 } brush;
 
 /* Reads one vertex ahead, which is safe because triangles are stored after the last. */
-OWN_FUNCTION void shade_vertices(brush *with, const psx_vertex *vertex, uint32_t count,
-                                 psx_point *fast, psx_point *shared) {
+PSX_HOT static void shade_vertices(brush *with, const psx_vertex *vertex, uint32_t count,
+                                   psx_point *fast, psx_point *shared) {
     psx_gte *gte = &with->gte;
     const uint32_t command = with->command, near = with->near;
     const psx_vertex *end = vertex + count;
     uint32_t xy = vertex->xy, z = vertex->z_normal_z;
     do {
-        GTE_SET(gte, GTE_VXY0, xy);
-        GTE_SET(gte, GTE_VZ0, z);
+        GTE_SET_VECTOR(gte, xy, z);
         GTE_RUN(gte, GTE_RTPS);
-        const uint32_t normal_xy = vertex->normal_xy, normal_z = z >> 16;
-        const uint32_t base = vertex->color | command;
-        uint32_t place, depth, color;
-        GTE_GET(gte, GTE_SXY2, place);
+        uint32_t base = vertex->color;
+        GTE_PIN(base);
+        z >>= 16;
+        GTE_PIN(z);
+        const uint32_t normal_xy = vertex++->normal_xy;
+        GTE_PIN(normal_xy);
+        base |= command;
+        GTE_PIN(base);
+        GTE_PIN(vertex);
+        uint32_t depth;
         GTE_GET(gte, GTE_SZ3, depth);
 
-        GTE_SET(gte, GTE_VXY0, normal_xy);
-        GTE_SET(gte, GTE_VZ0, normal_z);
+        GTE_SET_VECTOR(gte, normal_xy, z);
         GTE_SET(gte, GTE_RGBC, base);
         GTE_RUN(gte, GTE_NCCS);
-        vertex++;
-        xy = *(const uint32_t *)vertex;
-        z = *((const uint32_t *)vertex + 1);
+        xy = ((const uint32_t *)vertex)[0];
+        GTE_PIN(xy);
         depth |= (depth - near) & TOO_NEAR;
-        fast->xy = shared->xy = place;
+        GTE_PIN(depth);
+        z = ((const uint32_t *)vertex)[1];
         fast->depth = shared->depth = depth;
-        GTE_GET(gte, GTE_RGB2, color);
-        fast++->color = shared++->color = color;
+        GTE_STORE(gte, GTE_SXY2, fast->xy);
+        GTE_STORE(gte, GTE_SXY2, shared->xy);
+        GTE_STORE(gte, GTE_RGB2, fast->color);
+        GTE_STORE(gte, GTE_RGB2, shared->color);
+        fast++;
+        shared++;
     } while (vertex != end);
 }
 
+/* Reads one word past the last triangle, which a model always has. */
 ALWAYS_INLINE void link_triangles(brush *with, ulna_psx_canvas *canvas,
                                   const psx_triangle *triangle, uint32_t count, bool seam,
                                   bool textured) {
     psx_gte *gte = &with->gte;
-    const brush b = *with;
+    const uint32_t mirror = with->mirror, both_sides = with->both_sides;
+    const uint32_t first_uv = with->first_uv, other_uvs = with->other_uvs, page = with->page;
+    const uint32_t depth_shift = with->depth_shift, table_length = canvas->table_length;
     const void *points = seam ? canvas->scratch : canvas->fast;
     uint32_t *const table = canvas->table, *packet = canvas->next;
-    const uint32_t table_length = canvas->table_length, words = textured ? 9 : 6;
-    const uintptr_t origin = (uintptr_t)canvas->origin;
+    uint32_t link = ulna_psx_link(canvas, packet);
+    const uint32_t stride = textured ? 3 : 2, words = 3 * stride;
 
-    for (const psx_triangle *end = triangle + count; triangle != end; triangle++) {
-        const psx_corners corners = psx_triangle_corners(triangle, seam);
+    uint32_t ahead = *(const uint32_t *)triangle;
+    for (const psx_triangle *end = triangle + count; triangle != end;) {
+        const psx_corners corners =
+            seam ? psx_seam_corners(ahead, triangle) : psx_batch_corners(ahead);
         const psx_point *p = ulna_psx_at(points, corners.a);
         const psx_point *q = ulna_psx_at(points, corners.b);
         const psx_point *r = ulna_psx_at(points, corners.c);
@@ -72,37 +90,45 @@ ALWAYS_INLINE void link_triangles(brush *with, ulna_psx_canvas *canvas,
         GTE_LOAD(gte, GTE_SXY1, q->xy);
         GTE_LOAD(gte, GTE_SXY2, r->xy);
         GTE_RUN(gte, GTE_NCLIP);
+        ahead = *(const uint32_t *)(triangle + 1);
+        GTE_PIN(ahead);
         uint32_t area;
         GTE_GET(gte, GTE_MAC0, area);
-        if ((int32_t)((area ^ b.mirror) | b.both_sides) >= 0) {
+        triangle++;
+        GTE_PIN(triangle);
+        if ((int32_t)((area ^ mirror) | both_sides) >= 0) {
             continue;
         }
-        const uint32_t entry = (p->depth + q->depth + r->depth) >> b.depth_shift;
+        const uint32_t entry = (p->depth + q->depth + r->depth) >> depth_shift;
         if (entry >= table_length) {
             continue;
         }
-        const uint32_t stride = words / 3, behind = table[entry];
-        packet[1] = p->color;
-        packet[1 + stride] = q->color;
-        packet[1 + 2 * stride] = r->color;
+        const uint32_t first = p->color, second = q->color, third = r->color;
+        const uint32_t behind = table[entry];
+        table[entry] = link;
+        packet[1] = first;
+        packet[1 + stride] = second;
+        packet[1 + 2 * stride] = third;
         GTE_STORE(gte, GTE_SXY0, packet[2]);
+        const uint32_t tag = behind | words << 24, uv = triangle[-1].uv0_corner & 0xFFFF;
+        packet[0] = tag;
         GTE_STORE(gte, GTE_SXY1, packet[2 + stride]);
         GTE_STORE(gte, GTE_SXY2, packet[2 + 2 * stride]);
         if (textured) {
-            const uint32_t uvs = triangle->uv1_uv2 + b.other_uvs;
-            packet[3] = (triangle->uv0_corner & 0xFFFF) + b.first_uv;
-            packet[6] = (uvs & 0xFFFF) | b.page;
-            packet[9] = uvs >> 16;
+            const uint32_t uvs = triangle[-1].uv1_uv2;
+            packet[3] = uv + first_uv;
+            GTE_PIN(uvs);
+            packet[6] = ((uvs + other_uvs) & 0xFFFF) | page;
+            packet[9] = (uvs + other_uvs) >> 16;
         }
-        packet[0] = behind | words << 24;
-        table[entry] = (uint32_t)((uintptr_t)packet - origin) & ULNA_PSX_LINK_MASK;
         packet += 1 + words;
+        link += 4 * (1 + words);
     }
     canvas->next = packet;
 }
 
-OWN_FUNCTION void link_batch(brush *with, ulna_psx_canvas *canvas, const psx_triangle *triangles,
-                             uint32_t count) {
+PSX_HOT static void link_batch(brush *with, ulna_psx_canvas *canvas, const psx_triangle *triangles,
+                               uint32_t count) {
     if (with->command == TEXTURED_GOURAUD) {
         link_triangles(with, canvas, triangles, count, false, true);
     } else {
@@ -110,8 +136,8 @@ OWN_FUNCTION void link_batch(brush *with, ulna_psx_canvas *canvas, const psx_tri
     }
 }
 
-OWN_FUNCTION void link_seams(brush *with, ulna_psx_canvas *canvas, const psx_triangle *triangles,
-                             uint32_t count) {
+PSX_HOT static void link_seams(brush *with, ulna_psx_canvas *canvas, const psx_triangle *triangles,
+                               uint32_t count) {
     if (with->command == TEXTURED_GOURAUD) {
         link_triangles(with, canvas, triangles, count, true, true);
     } else {
@@ -133,16 +159,16 @@ static brush brush_for(const ulna_psx_view *view, const ulna_psx_model *model,
                    .depth_shift = view->depth_shift};
 }
 
-bool ulna_psx_draw(ulna_psx_canvas *canvas, const ulna_psx_view *view, const ulna_psx_model *model,
-                   const ulna_psx_matrix *pose, const ulna_psx_transform *transform,
-                   const ulna_psx_material *material) {
+PSX_HOT bool ulna_psx_draw(ulna_psx_canvas *canvas, const ulna_psx_view *view,
+                           const ulna_psx_model *model, const ulna_psx_matrix *pose,
+                           const ulna_psx_transform *transform, const ulna_psx_material *material) {
     if ((uint32_t)(canvas->end - canvas->next) < ulna_psx_packets_size(model, material) / 4) {
         return false;
     }
     brush with = brush_for(view, model, material);
-    psx_placement placement;
-    ulna_psx_place_object(&with.gte, &placement, view, transform, material);
-    with.mirror = placement.mirrored ? UINT32_MAX : 0;
+    psx_placement *placement = &((scratchpad *)canvas->fast)->placement;
+    ulna_psx_place_object(&with.gte, placement, view, transform, material);
+    with.mirror = placement->mirrored ? UINT32_MAX : 0;
 
     const psx_batch *batch = ulna_psx_at(model, model->batches);
     const psx_run *run = ulna_psx_at(model, model->runs);
@@ -157,7 +183,7 @@ bool ulna_psx_draw(ulna_psx_canvas *canvas, const ulna_psx_view *view, const uln
             const uint32_t count = run->vertex_count;
             if (run->bone != bone) {
                 bone = run->bone;
-                ulna_psx_place_bone(&with.gte, &placement, pose ? &pose[bone] : NULL);
+                ulna_psx_place_bone(&with.gte, placement, pose ? &pose[bone] : NULL);
             }
             shade_vertices(&with, vertex, count, fast, shared);
             vertex += count;

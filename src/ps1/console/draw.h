@@ -53,6 +53,11 @@ typedef struct ulna_psx_canvas {
     const void *origin;
 } ulna_psx_canvas;
 
+/** How a table entry or a packet refers to `target`. */
+static inline uint32_t ulna_psx_link(const ulna_psx_canvas *canvas, const uint32_t *target) {
+    return (uint32_t)((uintptr_t)target - (uintptr_t)canvas->origin) & ULNA_PSX_LINK_MASK;
+}
+
 /** The most that one draw writes: Gouraud triangles, GP0 0x34 if textured and 0x30 if not. */
 static inline uint32_t ulna_psx_packets_size(const ulna_psx_model *model,
                                              const ulna_psx_material *material) {

@@ -44,16 +44,22 @@ typedef struct psx_corners {
     uint32_t a, b, c;
 } psx_corners;
 
-enum { PSX_BATCH_VERTICES = ULNA_PSX_FAST_SIZE / sizeof(psx_point) };
+/* This leaves the end of the scratchpad for the object's matrices. */
+enum { PSX_BATCH_VERTICES = 80 };
 
 _Static_assert(sizeof(psx_point) == ULNA_PSX_SCRATCH_PER_VERTEX, "the scratch holds points");
 
-static inline psx_corners psx_triangle_corners(const psx_triangle *triangle, bool seam) {
-    const uint32_t word = triangle->corners;
-    if (seam) {
-        return (psx_corners){word & 0xFFFF, word >> 16, triangle->uv0_corner >> 16};
-    }
+static inline psx_corners psx_batch_corners(uint32_t word) {
     return (psx_corners){word & 0x3FF, word >> 10 & 0x3FF, word >> 20};
+}
+
+static inline psx_corners psx_seam_corners(uint32_t word, const psx_triangle *triangle) {
+    return (psx_corners){word & 0xFFFF, word >> 16, triangle->uv0_corner >> 16};
+}
+
+static inline psx_corners psx_triangle_corners(const psx_triangle *triangle, bool seam) {
+    return seam ? psx_seam_corners(triangle->corners, triangle)
+                : psx_batch_corners(triangle->corners);
 }
 
 #endif

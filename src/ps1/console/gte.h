@@ -8,6 +8,9 @@
 
 #include "base.h"
 
+/* The linker puts such functions together, so they do not evict each other from the 4 KiB cache. */
+#define PSX_HOT __attribute__((hot, noinline))
+
 /* Data registers. */
 enum {
     GTE_VXY0 = 0,
@@ -65,6 +68,10 @@ typedef struct psx_gte {
     GTE_ASM(gte, "ctc2 %z0, $%1" : : "rJ"((uint32_t)(value)), "i"(index))
 #define GTE_SET(gte, index, value)                                                                 \
     GTE_ASM(gte, "mtc2 %z0, $%1" : : "rJ"((uint32_t)(value)), "i"(index))
+#define GTE_SET_VECTOR(gte, xy, z)                                                                 \
+    GTE_ASM(gte, ".set push\n.set noreorder\nmtc2 %0, $0\nmtc2 %1, $1\n.set pop"                   \
+            :                                                                                      \
+            : "r"(xy), "r"(z))
 #define GTE_LOAD(gte, index, word) GTE_ASM(gte, "lwc2 $%1, %0" : : "m"(word), "i"(index))
 #define GTE_STORE(gte, index, word) GTE_ASM(gte, "swc2 $%1, %0" : "=m"(word) : "i"(index))
 /* The assembler fills the delay of a read where the next instruction needs it. */
@@ -72,6 +79,8 @@ typedef struct psx_gte {
 /* A write takes two instructions to arrive, and a command must stay out of delay slots. */
 #define GTE_RUN(gte, command)                                                                      \
     GTE_ASM(gte, ".set push\n.set noreorder\nnop\nnop\ncop2 %0\n.set pop" : : "i"(command))
+/* Has a value worked out by this point, while the CPU would only wait, and not when it is used. */
+#define GTE_PIN(value) __asm__ volatile("" : : "r"(value))
 
 #else
 
@@ -84,10 +93,12 @@ void ulna_psx_gte_run(psx_gte *gte, uint32_t command);
 
 #define GTE_CONTROL(gte, index, value) ((gte)->control[index] = (uint32_t)(value))
 #define GTE_SET(gte, index, value) ((gte)->data[index] = (uint32_t)(value))
+#define GTE_SET_VECTOR(gte, xy, z) (GTE_SET(gte, GTE_VXY0, xy), GTE_SET(gte, GTE_VZ0, z))
 #define GTE_LOAD(gte, index, word) GTE_SET(gte, index, word)
 #define GTE_STORE(gte, index, word) ((word) = (gte)->data[index])
 #define GTE_GET(gte, index, variable) GTE_STORE(gte, index, variable)
 #define GTE_RUN(gte, command) ulna_psx_gte_run(gte, command)
+#define GTE_PIN(value) (void)(value)
 
 #endif
 

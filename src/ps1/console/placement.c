@@ -23,8 +23,7 @@ static inline column result(psx_gte *gte) {
 }
 
 static inline void set_vector(psx_gte *gte, int32_t x, int32_t y, int32_t z) {
-    GTE_SET(gte, GTE_VXY0, psx_pair(x, y));
-    GTE_SET(gte, GTE_VZ0, z);
+    GTE_SET_VECTOR(gte, psx_pair(x, y), z);
 }
 
 /* A direction through the rotation matrix, and through the light matrix. */
@@ -127,8 +126,8 @@ static inline void load_placement(psx_gte *gte, const psx_placement *placement) 
     GTE_CONTROL_MATRIX(gte, GTE_LIGHT, placement->light);
 }
 
-void ulna_psx_place_bone(psx_gte *gte, const psx_placement *placement,
-                         const ulna_psx_matrix *bone) {
+PSX_HOT void ulna_psx_place_bone(psx_gte *gte, const psx_placement *placement,
+                                 const ulna_psx_matrix *bone) {
     load_placement(gte, placement);
     if (!bone) {
         return;

@@ -159,10 +159,6 @@ void ulna_psx_stage_start(ulna_psx_stage *stage, const ulna_psx_scene *scene, vo
     ulna_psx_stage_advance(stage, 0);
 }
 
-static uint32_t link_to(const ulna_psx_canvas *canvas, const uint32_t *target) {
-    return (uint32_t)((uintptr_t)target - (uintptr_t)canvas->origin) & ULNA_PSX_LINK_MASK;
-}
-
 static void begin_frame(ulna_psx_stage *stage) {
     ulna_psx_canvas *canvas = &stage->canvas;
     uint32_t *table = stage->frames[stage->frames_drawn++ % 2];
@@ -170,7 +166,7 @@ static void begin_frame(ulna_psx_stage *stage) {
     canvas->next = table + ULNA_PSX_TABLE_LENGTH;
     canvas->end = canvas->next + stage->needs.packets / 4;
 
-    const uint32_t first = link_to(canvas, table);
+    const uint32_t first = ulna_psx_link(canvas, table);
 #pragma GCC unroll 8
     for (uint32_t entry = 0; entry < ULNA_PSX_TABLE_LENGTH; entry++) {
         table[entry] = first + entry * 4 - 4;
@@ -205,5 +201,5 @@ const uint32_t *ulna_psx_stage_next(const ulna_psx_stage *stage, const uint32_t 
     if (target == ULNA_PSX_LINK_MASK) {
         return NULL;
     }
-    return ulna_psx_at(stage->frames[0], target - link_to(&stage->canvas, stage->frames[0]));
+    return ulna_psx_at(stage->frames[0], target - ulna_psx_link(&stage->canvas, stage->frames[0]));
 }

@@ -11,7 +11,8 @@ SECTIONS
         . = 0x800;
     }
     .image 0x80010000 : {
-        *(.text.start) *(.text .text.*) *(.rodata .rodata.*) *(.data .data.*) *(.bss .bss.* COMMON)
+        *(.text.start) *(.text.hot*) *(.text .text.*)
+        *(.rodata .rodata.*) *(.data .data.*) *(.bss .bss.* COMMON)
         . = ALIGN(2048);
     }
     psx_appended = .;

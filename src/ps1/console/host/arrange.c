@@ -132,6 +132,7 @@ void ulna_psx_lay_out(ulna_psx_model *header) {
     header->runs = reserve(header, header->run_count, sizeof(psx_run));
     header->vertices = reserve(header, header->vertex_count, sizeof(psx_vertex));
     header->triangles = reserve(header, header->triangle_count, sizeof(psx_triangle));
+    reserve(header, 1, sizeof(uint32_t)); /* Drawing reads a word ahead. */
     header->bones = reserve(header, header->bone_count, sizeof(ulna_psx_bone));
     header->clips = reserve(header, header->clip_count, sizeof(ulna_psx_clip));
     header->matrices = reserve(header, (uint64_t)header->frame_count * header->bone_count,
