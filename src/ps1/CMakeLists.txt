@@ -8,7 +8,7 @@ ulna_configure_internal(ulna_ps1)
 target_compile_definitions(ulna_ps1 PRIVATE _XOPEN_SOURCE=700 INTERFACE ULNA_WITH_PS1)
 target_link_libraries(ulna_ps1
   PUBLIC ulna::import
-  PRIVATE PkgConfig::JANSSON ${MESHOPTIMIZER_LIBRARY})
+  PRIVATE PkgConfig::JANSSON PkgConfig::LIBDEFLATE ${MESHOPTIMIZER_LIBRARY})
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/player/CMakeLists.txt)
   add_subdirectory(player)

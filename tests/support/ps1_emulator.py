@@ -49,7 +49,7 @@ class Frame:
     pixels: list = field(default_factory=list, repr=False, compare=False)
 
 
-def append_data(program, data):
+def append_data(program: bytes, data: bytes) -> bytes:
     """The bytes of a PS-EXE with `data` loaded after it."""
     whole = bytearray(program + data + bytes(-len(data) % SECTOR))
     struct.pack_into("<I", whole, 0x1C, len(whole) - SECTOR)
@@ -73,7 +73,7 @@ def parse_lines(lines):
             return
 
 
-def run(program, pal=False):
+def run(program: bytes, pal: bool = False) -> list[tuple[str, list[int]]]:
     """Runs the bytes of a PS-EXE until it prints "@end", and returns its (tag, words) lines."""
     region = "eu" if pal else "na"
     with tempfile.TemporaryDirectory() as home:
@@ -118,7 +118,7 @@ def parse_frames(lines):
     return frames
 
 
-def traced_scene(exe, count, step):
+def traced_scene(exe: Path, count: int, step: int) -> tuple[bytes, bytes]:
     """Splits a packed PS-EXE into the player and its scene, which is set to print a trace."""
     whole = Path(exe).read_bytes()
     start = (PROGRAMS / "player.exe").stat().st_size

@@ -60,6 +60,8 @@ typedef struct ulna_psx_model {
     uint32_t matrices;                           /**< ulna_psx_matrix, frame by frame */
     uint32_t palette;                            /**< 2^texture_bits colours, as in video RAM */
     uint32_t texels;                             /**< Rows of cells, as in video RAM */
+
+    uint32_t checksum; /**< CRC-32 of every other byte. Only the host checks it. */
 } ulna_psx_model;
 
 /** What lies `offset` bytes into a model or a scene. */

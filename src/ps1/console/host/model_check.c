@@ -2,6 +2,7 @@
 
 #include "arrange.h"
 
+#include <libdeflate.h>
 #include <string.h>
 
 static bool within(uint32_t value, uint32_t lowest, uint32_t highest) {
@@ -117,6 +118,11 @@ static bool animation_is_valid(const ulna_psx_model *model) {
     return frame == model->frame_count;
 }
 
+uint32_t ulna_psx_model_checksum(const ulna_psx_model *model) {
+    const uint32_t header = libdeflate_crc32(0, model, offsetof(ulna_psx_model, checksum));
+    return libdeflate_crc32(header, model + 1, model->size - sizeof *model);
+}
+
 static const char *check_header(const ulna_psx_model *model, size_t size) {
     if (size < sizeof model->magic ||
         (model->magic != ULNA_PSX_SKIN_MAGIC && model->magic != ULNA_PSX_MESH_MAGIC)) {
@@ -139,7 +145,9 @@ static const char *check_header(const ulna_psx_model *model, size_t size) {
     if (size != model->size) {
         return size < model->size ? "it is cut short" : "other bytes follow its end";
     }
-    return NULL;
+    return model->checksum == ulna_psx_model_checksum(model)
+               ? NULL
+               : "it is damaged: its checksum is wrong";
 }
 
 const char *ulna_psx_model_check(const void *bytes, size_t size) {

@@ -10,4 +10,7 @@
  */
 ULNA_PSX_API const char *ulna_psx_model_check(const void *bytes, size_t size);
 
+/** What the header's `checksum` should hold. Its `size` must be right. */
+ULNA_PSX_API uint32_t ulna_psx_model_checksum(const ulna_psx_model *model);
+
 #endif

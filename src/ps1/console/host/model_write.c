@@ -1,6 +1,7 @@
 #include "model_write.h"
 
 #include "arrange.h"
+#include "model_check.h"
 
 #include <string.h>
 
@@ -172,5 +173,6 @@ ulna_psx_model *ulna_psx_model_write(const ulna_psx_model_desc *desc, void *memo
         write_texture(model, desc);
     }
     find_box(model, desc);
+    model->checksum = ulna_psx_model_checksum(model);
     return model;
 }

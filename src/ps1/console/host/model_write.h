@@ -53,8 +53,9 @@ typedef struct ulna_psx_model_desc {
 } ulna_psx_model_desc;
 
 /**
- * The header that ulna_psx_model_write() would write, but for its box: enough for `size` and for
- * the sizes of model.h. Reads no matrix or texel, and the matrices may be past their limit.
+ * The header that ulna_psx_model_write() would write, but for its box and checksum: enough for
+ * `size` and for the sizes of model.h. Reads no matrix or texel, and the matrices may be past their
+ * limit.
  */
 ULNA_PSX_API ulna_psx_model ulna_psx_model_measure(const ulna_psx_model_desc *desc);
 
