@@ -8,3 +8,12 @@ foreach(source IN LISTS examples)
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(example_${name} PRIVATE ulna::runtime)
 endforeach()
+
+# Except this one, which needs the Lua module too.
+if(TARGET ulna_lua)
+  add_executable(example_scripted lua/scripted.c)
+  ulna_configure(example_scripted)
+  set_target_properties(example_scripted PROPERTIES
+    OUTPUT_NAME scripted RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(example_scripted PRIVATE ulna::lua ulna::import)
+endif()

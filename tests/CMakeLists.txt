@@ -24,6 +24,12 @@ else()
   set(left_out "/tests/ps1/")
 endif()
 
+if(TARGET ulna_lua)
+  target_link_libraries(ulna_test_support PUBLIC ulna::lua)
+else()
+  string(APPEND left_out "|/tests/lua/|/test_ps1_scripts")
+endif()
+
 # Each test_*.c is a cmocka program.
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
 list(FILTER programs EXCLUDE REGEX "${left_out}")

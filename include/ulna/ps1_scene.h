@@ -13,6 +13,10 @@ typedef struct ulna_ps1_stage ulna_ps1_stage;
 /** Checks every name, asset and clip, but not the budget. */
 ULNA_API ulna_result ulna_ps1_stage_load(const char *path, ulna_ps1_stage **stage,
                                          ulna_error *error);
+
+/** A scene of one .skn or .msh, with the default camera and lights. A NULL `clip` is the first. */
+ULNA_API ulna_result ulna_ps1_stage_of_model(const char *path, const char *clip, bool pal,
+                                             ulna_ps1_stage **stage, ulna_error *error);
 ULNA_API void ulna_ps1_stage_destroy(ulna_ps1_stage *stage);
 
 typedef struct ulna_ps1_stage_info {
