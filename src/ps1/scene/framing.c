@@ -1,6 +1,7 @@
 /* What follows from where things are: the default camera and lights, and the world's unit. */
 #include "ps1/scene/steps.h"
 
+#include "ps1/console/host/model_write.h"
 #include "ps1/scene/targets.h"
 
 /* The share of the screen's width or height that the default camera fills. */
@@ -14,14 +15,32 @@
 
 typedef void visitor(void *user, ulna_vec3 point);
 
-static void visit_corners(const ulna_psx_model *model, const ulna_transform *transform,
+/* `unit` is the length of the box's 1. */
+static void visit_corners(const ulna_ps1_box *box, float unit, const ulna_matrix *matrix,
                           visitor *visit, void *user) {
-    const ulna_matrix matrix = ulna_matrix_from_transform(transform);
-    for (int corner = 0; corner < 8; corner++) {
-        const ulna_vec3 units = {(float)(corner & 1 ? model->high : model->low)[0],
-                                 (float)(corner & 2 ? model->high : model->low)[1],
-                                 (float)(corner & 4 ? model->high : model->low)[2]};
-        visit(user, matrix_apply_point(&matrix, vec3_scale(units, ldexpf(1, -model->unit_shift))));
+    for (int corner = 0; box->has_points && corner < 8; corner++) {
+        const ulna_vec3 point = {(corner & 1 ? box->high : box->low).x,
+                                 (corner & 2 ? box->high : box->low).y,
+                                 (corner & 4 ? box->high : box->low).z};
+        visit(user, matrix_apply_point(matrix, vec3_scale(point, unit)));
+    }
+}
+
+static ulna_ps1_box whole_box(const ulna_psx_model *model) {
+    const int32_t *low = model->low, *high = model->high;
+    return (ulna_ps1_box){{(float)low[0], (float)low[1], (float)low[2]},
+                          {(float)high[0], (float)high[1], (float)high[2]},
+                          true};
+}
+
+static void visit_object(const ulna_ps1_stage *stage, uint32_t object,
+                         const ulna_transform *transform, visitor *visit, void *user) {
+    const ulna_psx_model *model = ulna_ps1_model_of(stage, object);
+    if (model) {
+        const ulna_ps1_box *shown = &stage->objects[object].shown;
+        const ulna_ps1_box box = shown->has_points ? *shown : whole_box(model);
+        const ulna_matrix matrix = ulna_matrix_from_transform(transform);
+        visit_corners(&box, ldexpf(1, -model->unit_shift), &matrix, visit, user);
     }
 }
 
@@ -44,43 +63,100 @@ static void visit_scene(const ulna_ps1_stage *stage, visitor *visit, void *user)
     for (uint32_t i = 0; i < stage->info.object_count + stage->cue_count; i++) {
         uint32_t object;
         ulna_transform transform;
-        if (placement(stage, i, &object, &transform) && ulna_ps1_model_of(stage, object)) {
-            visit_corners(ulna_ps1_model_of(stage, object), &transform, visit, user);
+        if (placement(stage, i, &object, &transform)) {
+            visit_object(stage, object, &transform, visit, user);
         }
     }
 }
 
-typedef struct box {
-    ulna_vec3 low, high;
-    bool has_points;
-} box;
-
 static void widen(void *user, ulna_vec3 p) {
-    box *b = user;
+    ulna_ps1_box *b = user;
     const ulna_vec3 low = b->has_points ? b->low : p, high = b->has_points ? b->high : p;
-    *b = (box){{fminf(low.x, p.x), fminf(low.y, p.y), fminf(low.z, p.z)},
-               {fmaxf(high.x, p.x), fmaxf(high.y, p.y), fmaxf(high.z, p.z)},
-               true};
+    *b = (ulna_ps1_box){{fminf(low.x, p.x), fminf(low.y, p.y), fminf(low.z, p.z)},
+                        {fmaxf(high.x, p.x), fmaxf(high.y, p.y), fmaxf(high.z, p.z)},
+                        true};
 }
 
-static ulna_vec3 middle(const box *b) {
+static ulna_vec3 middle(const ulna_ps1_box *b) {
     return vec3_scale(vec3_add(b->low, b->high), 0.5F);
 }
 
-static float diagonal(const box *b) {
+static float diagonal(const ulna_ps1_box *b) {
     const float length = vec3_length(vec3_sub(b->high, b->low));
     return length > 0 ? length : 1;
 }
 
 float ulna_ps1_size_of(const ulna_ps1_stage *stage, uint32_t object) {
-    box bounds = {0};
-    const ulna_psx_model *model = ulna_ps1_model_of(stage, object);
-    if (model) {
-        visit_corners(model, &stage->objects[object].transform, widen, &bounds);
+    ulna_ps1_box bounds = {0};
+    if (ulna_ps1_model_of(stage, object)) {
+        visit_object(stage, object, &stage->objects[object].transform, widen, &bounds);
     } else {
         visit_scene(stage, widen, &bounds);
     }
     return diagonal(&bounds);
+}
+
+static void widen_by_frame(const ulna_psx_model *skin, uint32_t frame, const ulna_ps1_box *bones,
+                           ulna_ps1_box *box) {
+    for (uint32_t bone = 0; bone < skin->bone_count; bone++) {
+        const ulna_psx_matrix *stored = &ulna_psx_model_frame(skin, frame)[bone];
+        ulna_matrix matrix;
+        for (int row = 0; row < 3; row++) {
+            for (int column = 0; column < 3; column++) {
+                matrix.m[row][column] = (float)stored->m[row][column] / ULNA_PSX_ONE;
+            }
+            matrix.m[row][3] = stored->t[row];
+        }
+        visit_corners(&bones[bone], 1, &matrix, widen, box);
+    }
+}
+
+/* `clips` has a bit for each clip. */
+static ulna_result measure_clips(const ulna_psx_model *skin, uint32_t clips, ulna_ps1_box *box,
+                                 ulna_error *error) {
+    ulna_arena scratch = {0};
+    ulna_psx_vertex_desc *vertices =
+        ULNA_NEW(&scratch, skin->vertex_count, ulna_psx_vertex_desc, error);
+    ulna_psx_triangle_desc *triangles =
+        ULNA_NEW(&scratch, skin->triangle_count, ulna_psx_triangle_desc, error);
+    ulna_ps1_box bones[ULNA_PSX_MAX_BONES] = {0};
+    if (!vertices || !triangles) {
+        ulna_arena_release(&scratch);
+        return ulna_failure(error);
+    }
+    ulna_psx_model_read(skin, vertices, triangles);
+    for (uint32_t i = 0; i < skin->vertex_count; i++) {
+        const int16_t *position = vertices[i].position;
+        widen(&bones[vertices[i].bone], (ulna_vec3){position[0], position[1], position[2]});
+    }
+    ulna_arena_release(&scratch);
+    for (uint32_t i = 0; i < skin->clip_count; i++) {
+        const ulna_psx_clip *clip = &ulna_psx_model_clips(skin)[i];
+        for (uint32_t frame = 0; clips >> i & 1 && frame < clip->frame_count; frame++) {
+            widen_by_frame(skin, clip->first_frame + frame, bones, box);
+        }
+    }
+    return ULNA_OK;
+}
+
+/* A skin's own box spans the travel of every clip, which only a script might need. */
+ulna_result ulna_ps1_measure_shown(ulna_ps1_stage *stage, ulna_error *error) {
+    uint32_t played[ULNA_PS1_MAX_OBJECTS] = {0};
+    for (uint32_t i = 0; i < stage->cue_count; i++) {
+        if (stage->cues[i].kind == ULNA_PSX_CUE_PLAY) {
+            played[stage->cues[i].object] |= 1U << stage->cues[i].value;
+        }
+    }
+    ulna_result result = ULNA_OK;
+    for (uint32_t i = 0; i < stage->info.object_count && !result; i++) {
+        const ulna_psx_model *skin = ulna_ps1_skin_of(stage, i);
+        ulna_ps1_object *object = &stage->objects[i];
+        if (skin && !stage->info.script_count) {
+            result = measure_clips(skin, played[i] | 1U << object->animator.default_clip,
+                                   &object->shown, error);
+        }
+    }
+    return result;
 }
 
 typedef struct fit {
@@ -112,7 +188,7 @@ static ulna_vec3 default_position(const ulna_ps1_stage *stage, float size) {
 
 void ulna_ps1_choose_camera_and_lights(ulna_ps1_stage *stage) {
     ulna_ps1_camera *camera = &stage->camera;
-    box bounds = {0};
+    ulna_ps1_box bounds = {0};
     visit_scene(stage, widen, &bounds);
     if (isnan(camera->target.x)) {
         camera->target = middle(&bounds);
@@ -130,7 +206,7 @@ void ulna_ps1_choose_camera_and_lights(ulna_ps1_stage *stage) {
 }
 
 ulna_result ulna_ps1_choose_units(ulna_ps1_stage *stage, ulna_error *error) {
-    box bounds = {0};
+    ulna_ps1_box bounds = {0};
     visit_scene(stage, widen, &bounds);
     widen(&bounds, stage->camera.position);
     float units_per_metre = INFINITY;

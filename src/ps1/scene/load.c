@@ -169,6 +169,7 @@ static ulna_result finish(ulna_ps1_reader *reader, const fields *given) {
     stage->video_ram = ulna_ps1_place_sheets(stage->sheets, stage->sheet_count);
     ulna_result result = choose_duration(reader, given);
     result = result ? result : ulna_ps1_bake_cues(stage, false, error);
+    result = result ? result : ulna_ps1_measure_shown(stage, error);
     if (result) {
         return result;
     }

@@ -32,6 +32,11 @@ typedef struct ulna_ps1_scene_asset {
     const ulna_psx_model *model;
 } ulna_ps1_scene_asset;
 
+typedef struct ulna_ps1_box {
+    ulna_vec3 low, high;
+    bool has_points;
+} ulna_ps1_box;
+
 typedef struct ulna_ps1_object {
     const char *name;
     ulna_transform transform;
@@ -39,6 +44,7 @@ typedef struct ulna_ps1_object {
     uint32_t sheet;             /* Or ULNA_NONE. */
     ulna_psx_material material; /* Without the sheet's place. */
     ulna_psx_animator_desc animator;
+    ulna_ps1_box shown; /* Of the clips that it plays, in model units. Empty for the whole model. */
 } ulna_ps1_object;
 
 /* A timeline or a standalone clip, bound to the scene's objects (see targets.h). */

@@ -7,7 +7,8 @@
 /* cues.c. Plays the sequences over the scene's duration, for the objects or for the camera. */
 ulna_result ulna_ps1_bake_cues(ulna_ps1_stage *stage, bool camera, ulna_error *error);
 
-/* framing.c. Both need the objects' cues, and the second the camera's too. */
+/* framing.c. These need the objects' cues, and the last the camera's too. */
+ulna_result ulna_ps1_measure_shown(ulna_ps1_stage *stage, ulna_error *error);
 void ulna_ps1_choose_camera_and_lights(ulna_ps1_stage *stage);
 ulna_result ulna_ps1_choose_units(ulna_ps1_stage *stage, ulna_error *error);
 
