@@ -12,7 +12,7 @@
 
 #define ULNA_MAX_PARAMETERS 256
 #define ULNA_MAX_LAYERS 16
-#define ULNA_MAX_NESTING 8        /**< Machines within machines, the layer included. */
+#define ULNA_MAX_MACHINE_DEPTH 8  /**< Machines within machines, the layer included. */
 #define ULNA_MAX_BLEND_POINTS 32  /**< In one blend space. */
 #define ULNA_MAX_INPUTS 16        /**< Outside poses. */
 #define ULNA_MAX_GRAPH_ITEMS 4096 /**< Each of: states, points, transitions, conditions, masks. */

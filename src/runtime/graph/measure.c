@@ -26,9 +26,9 @@ static void measure_states(measurer *measure, const ulna_state *states, uint32_t
     if (count == 0 || !admit(measure, &measure->header->states, states, count)) {
         return;
     }
-    if (depth > ULNA_MAX_NESTING) {
+    if (depth > ULNA_MAX_MACHINE_DEPTH) {
         measure->result = ULNA_FAIL(measure->error, ULNA_ERROR_LIMIT,
-                                    "machines are nested deeper than %d", ULNA_MAX_NESTING);
+                                    "machines are nested deeper than %d", ULNA_MAX_MACHINE_DEPTH);
         return;
     }
     ulna_table *points = &measure->header->points;

@@ -212,7 +212,7 @@ static bool hangs_in_tree(const checker *check, uint32_t index) {
     for (uint32_t above = state->parent; above != ULNA_NONE; above = states[above].parent) {
         depth++;
     }
-    return depth <= ULNA_MAX_NESTING && states[state->parent].kind == ULNA_STATE_MACHINE;
+    return depth <= ULNA_MAX_MACHINE_DEPTH && states[state->parent].kind == ULNA_STATE_MACHINE;
 }
 
 static ulna_result check_state(checker *check, uint32_t index) {
