@@ -13,3 +13,7 @@ target_link_libraries(ulna_ps1
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/player/CMakeLists.txt)
   add_subdirectory(player)
 endif()
+if(TARGET ulna_ps1_player)
+  target_link_libraries(ulna_ps1 PRIVATE ulna_ps1_player)
+  set_source_files_properties(pack/exe.c PROPERTIES COMPILE_DEFINITIONS ULNA_WITH_PS1_PLAYER)
+endif()

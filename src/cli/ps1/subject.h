@@ -1,0 +1,23 @@
+/* What `ps1 preview` and `ps1 pack` are given: a scene file, or one .skn or .msh. */
+#ifndef ULNA_CLI_PS1_SUBJECT_H
+#define ULNA_CLI_PS1_SUBJECT_H
+
+#include "command.h"
+
+#include "ulna/ps1_scene.h"
+
+#define CLI_PS1_MODEL_OPTIONS                                                                      \
+    {.name = "clip", .value = "NAME", .help = "For a lone .skn: the clip (default: the first)"}, { \
+        .name = "pal", .help = "For a lone model: PAL, not NTSC"                                   \
+    }
+
+/* Whether a path ends with an extension such as ".png", in any letter case. */
+bool cli_has_extension(const char *path, const char *extension);
+
+/* Opens the operand and prints its warnings. The caller destroys `*stage`, even on failure. */
+int cli_open_stage(const cli_arguments *arguments, ulna_ps1_stage **stage);
+
+/* Writes all of the files or none, and never over an input of the stage. */
+int cli_write_outputs(const ulna_ps1_stage *stage, const ulna_output *outputs, uint32_t count);
+
+#endif
