@@ -52,7 +52,7 @@ static void weigh(const int32_t x[3], const int32_t y[3], double px, double py, 
 
 /* The top-left rule is the same as sampling a little to the right, and far less below. */
 static uint32_t expected_pixel(const int32_t x[3], const int32_t y[3], const uint32_t red[3],
-                               int px, int py) {
+                               int px, int py, double drift) {
     double w[3];
     weigh(x, y, px + 0x1p-10, py + 0x1p-20, w);
     if (!(w[0] * w[1] > 0 && w[1] * w[2] > 0)) {
@@ -60,7 +60,7 @@ static uint32_t expected_pixel(const int32_t x[3], const int32_t y[3], const uin
     }
     weigh(x, y, px, py, w);
     const double level = (w[0] * red[0] + w[1] * red[1] + w[2] * red[2]) / (w[0] + w[1] + w[2]);
-    return rgb5((uint32_t)floor(level + 0.5) / 8, 0, 31);
+    return rgb5((uint32_t)floor(level + 0.5 + drift) / 8, 0, 31);
 }
 
 static void shades_random_triangles_within_the_drawing_area(void **state) {
@@ -82,8 +82,10 @@ static void shades_random_triangles_within_the_drawing_area(void **state) {
         for (int py = 0; py < 40; py++) {
             for (int px = 0; px < 40; px++) {
                 const bool allowed = px >= 3 && px <= 29 && py >= 2 && py <= 27;
-                assert_int_equal(gpu->vram[py][px],
-                                 allowed ? expected_pixel(x, y, red, px, py) : 0);
+                const double drift = 2 * 44 / 4096.0; /* Of two slopes, across the triangle. */
+                const uint32_t low = allowed ? expected_pixel(x, y, red, px, py, -drift) : 0;
+                const uint32_t high = allowed ? expected_pixel(x, y, red, px, py, drift) : 0;
+                assert_in_range(gpu->vram[py][px], low, high);
             }
         }
     }

@@ -1,15 +1,24 @@
 """From a model file to Mednafen's framebuffer, which must match the preview. -v gives figures."""
+import json
+import random
 import sys
 import unittest
 from collections import Counter
 
 import ps1_emulator
-from pictures import console_pixels, read_film
+from pictures import Picture, console_pixels, read_film, write_png
 from ulna_cli import ROOT, SHARED, CommandTest
 
 CORPUS = SHARED / "corpus"
 FRAME_RATES = {"ntsc": 59.826, "pal": 49.761}
 STEP = 17
+
+FLOOR = """mtllib floor.mtl
+usemtl noise
+v -2 0 2\nv 2 0 2\nv 2 0 -2\nv -2 0 -2
+vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1
+f 1/1 2/2 3/3 4/4
+"""
 
 
 @unittest.skipIf(ps1_emulator.MISSING, ps1_emulator.MISSING)
@@ -53,6 +62,41 @@ class Pictures(CommandTest):
     def test_the_pug(self):
         self.check_model(CORPUS / "fbx" / "quaternius_pug.fbx", "Armature|Jump",
                          "--single-material")
+
+    def test_a_scene_on_a_floor_of_noise(self):
+        """Large triangles that run off the screen, where any texel one off would show."""
+        noise = bytearray(random.Random(1).randbytes(4 * 128 * 128))
+        noise[3::4] = b"\xff" * (128 * 128)
+        write_png(self.folder / "noise.png", Picture(128, 128, noise))
+        (self.folder / "floor.mtl").write_text("newmtl noise\nKd 1 1 1\nmap_Kd noise.png\n")
+        (self.folder / "floor.obj").write_text(FLOOR)
+        self.ulna("ps1", "import", "floor.obj", "-o", "floor.msh")
+        self.ulna("ps1", "import", ROOT / "assets" / "character.glb", "-o", "hero.skn")
+        objects = [
+            {"name": "floor", "mesh": "floor.msh", "position": [0, 0, -1.5]},
+            {"name": "hero", "position": [-0.6, 0, 0], "animator": {"skin": "hero.skn"}},
+            {"name": "statue", "position": [0.6, 0, 0], "animator": {"skin": "hero.skn"},
+             "renderer": {"texture": False, "color": "#e0c080"}}]
+        tracks = [{"object": "hero", "property": "play", "keys": [[0.1, "jump"]]},
+                  {"object": "floor", "property": "rotation",
+                   "keys": [[0, [0, 0, 0]], [1, [0, 60, 0]]]}]
+        for video in FRAME_RATES:
+            (self.folder / "scene.json").write_text(json.dumps({
+                "video": video, "dither": video == "ntsc", "background": "#3b1f57",
+                "camera": {"position": [0.3, 2.2, 3], "target": [0, 0.7, 0]},
+                "objects": objects, "timelines": [{"tracks": tracks}]}))
+            self.assert_console_matches_preview(video, "scene.json")
+
+    def test_a_recorded_script_draws_as_the_live_one(self):
+        self.ulna("ps1", "import", ROOT / "assets" / "character.glb", "-o", "hero.skn")
+        (self.folder / "hero.lua").write_text(
+            "function Update(frame) if frame == 5 then Animator.Play(self, 'wave') end end")
+        (self.folder / "scene.json").write_text(json.dumps({
+            "camera": {"position": [0, 1, 3], "target": [0, 0.8, 0]},
+            "objects": [{"name": "hero", "script": "hero.lua",
+                         "animator": {"skin": "hero.skn", "play_on_start": False}}]}))
+        self.assertIn("1 call was recorded", self.ulna("ps1", "pack", "scene.json", "-o", "a.exe").stderr)
+        self.assert_console_matches_preview("ntsc", "scene.json")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Reads the pictures that ulna writes, as bytes of red, green, blue and alpha."""
+"""Picture files, as bytes of red, green, blue and alpha."""
 import ctypes
 import ctypes.util
 import struct
@@ -7,6 +7,7 @@ from collections import namedtuple
 from pathlib import Path
 
 Picture = namedtuple("Picture", "width height rgba")
+SIGNATURE, RGBA_8_BIT = b"\x89PNG\r\n\x1a\n", bytes([8, 6, 0, 0, 0])
 
 
 def paeth(left, up, corner):
@@ -20,7 +21,7 @@ PREDICTORS = {1: lambda left, up, corner: left, 2: lambda left, up, corner: up,
 def read_png(path):
     """Takes 8-bit RGBA, not interlaced."""
     data = Path(path).read_bytes()
-    assert data[:8] == b"\x89PNG\r\n\x1a\n" and data[24:29] == bytes([8, 6, 0, 0, 0])
+    assert data[:8] == SIGNATURE and data[24:29] == RGBA_8_BIT
     width, height = struct.unpack_from(">II", data, 16)
     packed, at = b"", 8
     while at < len(data):
@@ -36,6 +37,16 @@ def read_png(path):
                 row[i] = (row[i] + predict(row[i - 4], above[i], above[i - 4])) & 255
         rows.append(row)
     return Picture(width, height, b"".join(row[4:] for row in rows[1:]))
+
+
+def write_png(path, picture):
+    stride = 4 * picture.width
+    rows = b"".join(b"\0" + picture.rgba[y * stride:][:stride] for y in range(picture.height))
+    chunks = [b"IHDR" + struct.pack(">II", *picture[:2]) + RGBA_8_BIT,
+              b"IDAT" + zlib.compress(rows), b"IEND"]
+    Path(path).write_bytes(SIGNATURE + b"".join(
+        struct.pack(">I", len(each) - 4) + each + struct.pack(">I", zlib.crc32(each))
+        for each in chunks))
 
 
 def read_film(path):

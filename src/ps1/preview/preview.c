@@ -114,9 +114,10 @@ ulna_result ulna_ps1_preview(const ulna_ps1_stage *stage, const ulna_ps1_preview
                    .report = report,
                    .step = options->step ? options->step : 2,
                    .zoom = options->zoom ? options->zoom : 1};
-    ulna_result result = view.gpu
-                             ? plan(options, info.frame_count, frame_seconds, &view, error)
-                             : ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory for the GPU");
+    if (!view.gpu) {
+        return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory for the video RAM");
+    }
+    ulna_result result = plan(options, info.frame_count, frame_seconds, &view, error);
     result =
         result ? result : ulna_picture_create(report->width, report->height, &view.picture, error);
     result = result ? result : ulna_ps1_show_create(stage, &view.show, error);

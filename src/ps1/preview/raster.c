@@ -1,6 +1,6 @@
 #include "ps1/preview/raster.h"
 
-enum { FRACTION_BITS = 32, TOP_BIT = 0x8000 };
+enum { FRACTION_BITS = 12, TOP_BIT = 0x8000 };
 
 static int32_t least(int32_t a, int32_t b) {
     return a < b ? a : b;
@@ -64,21 +64,32 @@ static void draw_pixel(ulna_gpu *gpu, const ulna_gpu_paint *paint, int32_t x, in
     ulna_gpu_store(gpu, pixel, value);
 }
 
-/* An attribute over the screen: affine, for the GPU knows no depth. */
+/*
+ * An attribute over the screen: affine, for the GPU knows no depth. It rounds to nearest, but its
+ * slopes are truncated, so it drifts with the distance from its origin, the leftmost corner.
+ */
 typedef struct plane {
     int64_t at_origin, per_x, per_y;
 } plane;
 
 static plane plane_of(const ulna_gpu_vertex *a, const ulna_gpu_vertex *b, const ulna_gpu_vertex *c,
-                      int attribute, int32_t area) {
-    const int64_t one = INT64_C(1) << FRACTION_BITS;
+                      const ulna_gpu_vertex *origin, int attribute, int32_t area) {
+    const int64_t one = 1 << FRACTION_BITS;
     const int64_t to_b = b->attributes[attribute] - a->attributes[attribute];
     const int64_t to_c = c->attributes[attribute] - a->attributes[attribute];
-    /* Rounds to nearest. The little extra outweighs the slopes' truncation, so halves go up. */
-    const int64_t bias = one / 2 + ULNA_GPU_WIDTH + ULNA_GPU_HEIGHT;
-    return (plane){a->attributes[attribute] * one + bias,
+    return (plane){origin->attributes[attribute] * one + one / 2,
                    (to_b * (c->y - a->y) - to_c * (b->y - a->y)) * one / area,
                    (to_c * (b->x - a->x) - to_b * (c->x - a->x)) * one / area};
+}
+
+/* Of two that tie, the one whose predecessor in the packet is the other. */
+static const ulna_gpu_vertex *leftmost(const ulna_gpu_vertex corners[3]) {
+    for (int i = 0; i < 2; i++) {
+        if (corners[i].x < corners[i + 1].x && corners[i].x <= corners[(i + 2) % 3].x) {
+            return &corners[i];
+        }
+    }
+    return &corners[2];
 }
 
 /* The first column at or right of a downward edge, on a row that it crosses. */
@@ -102,14 +113,15 @@ void ulna_gpu_draw_triangle(ulna_gpu *gpu, const ulna_gpu_paint *paint,
     order_by_row(&a, &b);
     order_by_row(&b, &c);
     order_by_row(&a, &b);
-    const int32_t width = most(a->x, most(b->x, c->x)) - least(a->x, least(b->x, c->x));
+    const ulna_gpu_vertex *origin = leftmost(corners);
+    const int32_t width = most(a->x, most(b->x, c->x)) - origin->x;
     const int32_t area = (b->x - a->x) * (c->y - a->y) - (c->x - a->x) * (b->y - a->y);
     if (area == 0 || width >= ULNA_GPU_WIDTH || c->y - a->y >= ULNA_GPU_HEIGHT) {
         return;
     }
     plane planes[ULNA_GPU_ATTRIBUTES];
     for (int i = 0; i < ULNA_GPU_ATTRIBUTES; i++) {
-        planes[i] = plane_of(a, b, c, i, area);
+        planes[i] = plane_of(a, b, c, origin, i, area);
     }
     const int32_t left = (int32_t)(gpu->top_left & 1023),
                   top = (int32_t)(gpu->top_left >> 10 & 511);
@@ -123,7 +135,7 @@ void ulna_gpu_draw_triangle(ulna_gpu *gpu, const ulna_gpu_paint *paint,
             uint8_t attributes[ULNA_GPU_ATTRIBUTES];
             for (int i = 0; i < ULNA_GPU_ATTRIBUTES; i++) {
                 const plane *p = &planes[i];
-                const int64_t value = p->at_origin + p->per_x * (x - a->x) + p->per_y * (y - a->y);
+                const int64_t value = p->at_origin + p->per_x * (x - origin->x) + p->per_y * (y - origin->y);
                 attributes[i] = (uint8_t)(value >> FRACTION_BITS);
             }
             draw_pixel(gpu, paint, x, y, attributes);
