@@ -7,9 +7,10 @@ from collections import Counter
 
 import ps1_emulator
 from pictures import Picture, console_pixels, read_film, write_png
-from ulna_cli import ROOT, SHARED, CommandTest
+from ulna_cli import ROOT, SHARED, ULNA, CommandTest
 
 CORPUS = SHARED / "corpus"
+LUA_MODULE = ULNA.parent / "src" / "lua" / "libulna_lua.a"
 FRAME_RATES = {"ntsc": 59.826, "pal": 49.761}
 STEP = 17
 
@@ -87,6 +88,7 @@ class Pictures(CommandTest):
                 "objects": objects, "timelines": [{"tracks": tracks}]}))
             self.assert_console_matches_preview(video, "scene.json")
 
+    @unittest.skipUnless(LUA_MODULE.exists(), "needs liblua5.4-dev")
     def test_a_recorded_script_draws_as_the_live_one(self):
         self.ulna("ps1", "import", ROOT / "assets" / "character.glb", "-o", "hero.skn")
         (self.folder / "hero.lua").write_text(
@@ -95,7 +97,8 @@ class Pictures(CommandTest):
             "camera": {"position": [0, 1, 3], "target": [0, 0.8, 0]},
             "objects": [{"name": "hero", "script": "hero.lua",
                          "animator": {"skin": "hero.skn", "play_on_start": False}}]}))
-        self.assertIn("1 call was recorded", self.ulna("ps1", "pack", "scene.json", "-o", "a.exe").stderr)
+        packing = self.ulna("ps1", "pack", "scene.json", "-o", "scene.exe")
+        self.assertIn("1 call was recorded", packing.stderr)
         self.assert_console_matches_preview("ntsc", "scene.json")
 
 

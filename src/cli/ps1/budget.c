@@ -1,5 +1,5 @@
-#include "command.h"
 #include "print.h"
+#include "subject.h"
 
 #include "ulna/ps1_scene.h"
 
@@ -58,18 +58,14 @@ static int report(const cli_arguments *arguments, const ulna_ps1_budget *budget)
 }
 
 static int run(const cli_arguments *arguments) {
-    ulna_error error;
     ulna_ps1_stage *stage;
-    if (ulna_ps1_stage_load(arguments->operands[0], &stage, &error)) {
-        return cli_fail("%s", error.message);
+    int status = cli_open_stage(arguments, &stage);
+    if (!status) {
+        ulna_ps1_budget budget;
+        ulna_error error;
+        status = ulna_ps1_stage_budget(stage, &budget, &error) ? cli_fail("%s", error.message)
+                                                               : report(arguments, &budget);
     }
-    const ulna_ps1_stage_info info = ulna_ps1_stage_describe(stage);
-    for (uint32_t i = 0; i < info.warning_count; i++) {
-        cli_warn("%s: %s", arguments->operands[0], info.warnings[i]);
-    }
-    ulna_ps1_budget budget;
-    const int status = ulna_ps1_stage_budget(stage, &budget, &error) ? cli_fail("%s", error.message)
-                                                                     : report(arguments, &budget);
     ulna_ps1_stage_destroy(stage);
     return status;
 }

@@ -1,4 +1,4 @@
-/* What `ps1 preview` and `ps1 pack` are given: a scene file, or one .skn or .msh. */
+/* What `ps1 budget`, `preview` and `pack` are given: a scene file, or one .skn or .msh. */
 #ifndef ULNA_CLI_PS1_SUBJECT_H
 #define ULNA_CLI_PS1_SUBJECT_H
 

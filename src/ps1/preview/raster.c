@@ -135,7 +135,8 @@ void ulna_gpu_draw_triangle(ulna_gpu *gpu, const ulna_gpu_paint *paint,
             uint8_t attributes[ULNA_GPU_ATTRIBUTES];
             for (int i = 0; i < ULNA_GPU_ATTRIBUTES; i++) {
                 const plane *p = &planes[i];
-                const int64_t value = p->at_origin + p->per_x * (x - origin->x) + p->per_y * (y - origin->y);
+                const int64_t value =
+                    p->at_origin + p->per_x * (x - origin->x) + p->per_y * (y - origin->y);
                 attributes[i] = (uint8_t)(value >> FRACTION_BITS);
             }
             draw_pixel(gpu, paint, x, y, attributes);
