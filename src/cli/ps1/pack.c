@@ -9,7 +9,7 @@
 
 static const cli_option options[] = {
     {"output", "OUT",
-     "OUT.exe for a PS-EXE; OUT.cue or OUT.bin for both files\nof a disc; any other OUT for all "
+     "OUT.exe for a PS-EXE; OUT.cue or OUT.bin for both\nfiles of a disc; any other OUT for all "
      "three",
      'o', true},
     CLI_PS1_MODEL_OPTIONS,

@@ -58,7 +58,7 @@ static uint8_t *put_record(uint8_t *at, const char *name, uint32_t sector, uint3
     at[25] = sector == ROOT ? 2 : 0;
     put_both_ways(at + 28, 1, 2);
     at[32] = (uint8_t)length;
-    memcpy(at + 33, name, length);
+    put_text(at + 33, name, strlen(name));
     return at + at[0];
 }
 
