@@ -5,6 +5,7 @@
 #include "ulna/asset.h"
 #include "ulna/binding.h"
 #include "ulna/detail.h"
+#include "ulna/frame.h"
 #include "ulna/ik.h"
 #include "ulna/isa.h"
 #include "ulna/player.h"

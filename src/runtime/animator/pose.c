@@ -8,10 +8,11 @@
 #include "runtime/animator/root.h"
 
 /* The poses of the scratch. Those that a plain blend needs come first. */
-enum { SECOND_SOURCE, THIRD_SOURCE, UNMIRRORED, VOICE, LAYER, SCRATCH_POSES };
+enum { SECOND_SOURCE, THIRD_SOURCE, UNMIRRORED, VOICE, LAYER };
+_Static_assert(LAYER + 1 == ULNA_SCRATCH_POSES, "the scratch must hold them all");
 
 size_t ulna_animator_scratch_size(const ulna_animator *animator) {
-    return (size_t)SCRATCH_POSES * animator->pose_size;
+    return (size_t)ULNA_SCRATCH_POSES * animator->pose_size;
 }
 
 typedef struct poser {
