@@ -8,6 +8,7 @@ option(ULNA_BUILD_PS1 "Build the PlayStation tools, if the image libraries are t
 option(ULNA_BUILD_LUA "Build the Lua module, if Lua 5.4 is there" ON)
 option(ULNA_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 
+include(cmake/Kernels.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src/runtime)

@@ -10,10 +10,11 @@ typedef enum ulna_isa {
     ULNA_ISA_AVX2,
     ULNA_ISA_AVX512,
     ULNA_ISA_NEON,
+    ULNA_ISA_WASM,
     ULNA_ISA_COUNT
 } ulna_isa;
 
-/** "scalar", "sse2", "avx2", "avx512" or "neon". */
+/** "scalar", "sse2", "avx2", "avx512", "neon" or "wasm". */
 ULNA_API const char *ulna_isa_name(ulna_isa isa);
 
 /** Whether this build has kernels for `isa`, and this processor runs them. */

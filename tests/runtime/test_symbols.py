@@ -16,8 +16,8 @@ ALLOWED = {
     "ldexpf", "lround", "sqrt", "sqrtf",
 }
 
-# What compilers add: processor detection, arithmetic, hardening, asserts and the sanitizers.
-COMPILER = re.compile(r"_GLOBAL_OFFSET_TABLE_|__(cpu_\w+|popcount\w+|stack_chk_\w+|assert_fail"
+# What compilers add: arithmetic, hardening, asserts and the sanitizers.
+COMPILER = re.compile(r"_GLOBAL_OFFSET_TABLE_|__(popcount\w+|stack_chk_\w+|assert_fail"
                       r"|asan_\w+|ubsan_\w+|(mem|str|v?sn)\w+_chk)")
 
 

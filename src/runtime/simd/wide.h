@@ -20,6 +20,10 @@
 #include "runtime/simd/wide_avx2.h"
 #elif defined(ULNA_WIDE_SSE2)
 #include "runtime/simd/wide_sse2.h"
+#elif defined(ULNA_WIDE_NEON)
+#include "runtime/simd/wide_neon.h"
+#elif defined(ULNA_WIDE_WASM)
+#include "runtime/simd/wide_wasm.h"
 #else
 #include "runtime/simd/wide_scalar.h"
 #endif

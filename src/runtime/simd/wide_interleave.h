@@ -79,11 +79,16 @@ WIDE_INLINE void wf_scatter_quads(float *to, wf a) {
 }
 
 WIDE_INLINE void wvec3_store_packed(float *to, wvec3 v) {
+#ifdef ULNA_WIDE_NEON
+    const float32x4x3_t components = {{v.x, v.y, v.z}};
+    vst3q_f32(to, components);
+#else
     wf q[3];
     wvec3_pack_quads(v, q);
     wf_store(to, q[0]);
     wf_store(to + WIDE, q[1]);
     wf_store(to + 2 * WIDE, q[2]);
+#endif
 }
 
 #endif

@@ -96,6 +96,67 @@ WIDE_INLINE wf wf_from_bits(wi a) {
     return _mm_castsi128_ps(a);
 }
 
+#elif defined(ULNA_WIDE_NEON) || defined(ULNA_WIDE_WASM)
+
+/* A quad starts at bit 0 or 4 of a byte: lanes 0 to 3 of a table are for the one, 4 to 7 the other.
+ */
+#define UNPACK_BIT(w, n) ((n) / 4 * 4 + (n) % 4 * (w))
+#define UNPACK_BYTES(w, n) (UNPACK_BIT(w, n) / 8 * 0x01010101 + 0x03020100)
+#define UNPACK_LEFT(w, n) (32 - (w)-UNPACK_BIT(w, n) % 8)
+#define UNPACK_LANES(f, w)                                                                         \
+    { UNPACK_QUAD(f, w, 0), UNPACK_QUAD(f, w, 4) }
+
+#ifdef ULNA_WIDE_NEON
+
+#define UNPACK_ENTRY(w)                                                                            \
+    { UNPACK_LANES(UNPACK_BYTES, w), UNPACK_LANES(UNPACK_LEFT, w) }
+
+WIDE_INLINE wi wi_unpack(const uint8_t *row, uint32_t first, size_t width) {
+    static const _Alignas(64)
+        int32_t table[32][2][8] = {UNPACK_16(UNPACK_ENTRY, 0), UNPACK_16(UNPACK_ENTRY, 16)};
+    const size_t bit = first * width;
+    const uint8x16_t places = vreinterpretq_u8_s32(vld1q_s32(table[width][0] + bit % 8));
+    const int32x4_t bytes = vreinterpretq_s32_u8(vqtbl1q_u8(vld1q_u8(row + bit / 8), places));
+    const int32x4_t high = vshlq_s32(bytes, vld1q_s32(table[width][1] + bit % 8));
+    return vreinterpretq_u32_s32(vshlq_s32(high, vdupq_n_s32((int32_t)width - 32)));
+}
+
+WIDE_INLINE wi wi_load_bytes(const uint8_t *from) {
+    uint32_t bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    return vmovl_u16(vget_low_u16(vmovl_u8(vreinterpret_u8_u32(vdup_n_u32(bytes)))));
+}
+
+WIDE_INLINE wf wf_from_bits(wi a) {
+    return vreinterpretq_f32_u32(a);
+}
+
+#else
+
+/* There are no shifts by lane, so a product shifts left. */
+#define UNPACK_FACTOR(w, n) ((uint32_t)(UINT64_C(1) << (UNPACK_LEFT(w, n) & 63)))
+#define UNPACK_ENTRY(w)                                                                            \
+    { UNPACK_LANES(UNPACK_BYTES, w), UNPACK_LANES(UNPACK_FACTOR, w) }
+
+WIDE_INLINE wi wi_unpack(const uint8_t *row, uint32_t first, size_t width) {
+    static const _Alignas(64)
+        uint32_t table[32][2][8] = {UNPACK_16(UNPACK_ENTRY, 0), UNPACK_16(UNPACK_ENTRY, 16)};
+    const size_t bit = first * width;
+    const wi bytes = wasm_i8x16_swizzle(wi_load(row + bit / 8), wi_load(table[width][0] + bit % 8));
+    return wasm_i32x4_shr(wasm_i32x4_mul(bytes, wi_load(table[width][1] + bit % 8)),
+                          (uint32_t)(32 - width));
+}
+
+WIDE_INLINE wi wi_load_bytes(const uint8_t *from) {
+    return wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(from)));
+}
+
+WIDE_INLINE wf wf_from_bits(wi a) {
+    return a;
+}
+
+#endif
+
 #else
 
 static inline wi wi_unpack(const uint8_t *row, uint32_t first, size_t width) {
