@@ -1,6 +1,8 @@
 #include "input.h"
 #include "print.h"
 
+#include "ulna/graph.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -101,6 +103,21 @@ static json_t *mesh_json(const ulna_mesh *mesh) {
                      "morphs", morphs);
 }
 
+static json_t *graph_json(const ulna_graph *graph) {
+    if (!graph) {
+        return json_null();
+    }
+    json_t *parameters = json_array();
+    for (uint32_t i = 0; i < ulna_graph_parameter_count(graph); i++) {
+        const ulna_parameter parameter = ulna_graph_parameter(graph, i);
+        parameters = cli_append(parameters, json_pack("{ss sf sb}", "name", parameter.name, "value",
+                                                      (double)parameter.value, "trigger",
+                                                      parameter.type == ULNA_PARAMETER_TRIGGER));
+    }
+    return json_pack("{sI so}", "bytes", (json_int_t)ulna_graph_stored_size(graph), "parameters",
+                     parameters);
+}
+
 static json_t *asset_json(const ulna_asset *asset) {
     const ulna_skeleton *skeleton = ulna_asset_skeleton(asset);
     json_t *joints = json_array();
@@ -117,11 +134,12 @@ static json_t *asset_json(const ulna_asset *asset) {
     for (uint32_t i = 0; i < ulna_asset_mesh_count(asset); i++) {
         meshes = cli_append(meshes, mesh_json(ulna_asset_mesh(asset, i)));
     }
-    return json_pack("{sI so so so si si si si}", "bytes",
+    return json_pack("{sI so so so si si si si so}", "bytes",
                      (json_int_t)ulna_asset_stored_size(asset), "joints", joints, "clips", clips,
                      "meshes", meshes, "materials", ulna_asset_material_count(asset), "images",
                      ulna_asset_image_count(asset), "lights", ulna_asset_light_count(asset),
-                     "cameras", ulna_asset_camera_count(asset));
+                     "cameras", ulna_asset_camera_count(asset), "graph",
+                     graph_json(ulna_asset_graph(asset)));
 }
 
 /* Joints are in the asset's order, where a parent need not come directly before its branch. */
@@ -190,6 +208,19 @@ static void print_clip(const ulna_clip *clip) {
     }
 }
 
+static void print_graph(const ulna_graph *graph) {
+    const uint32_t count = ulna_graph_parameter_count(graph);
+    printf("\nA graph with %s\n", cli_count(count, "parameter", "parameters").text);
+    for (uint32_t i = 0; i < count; i++) {
+        const ulna_parameter parameter = ulna_graph_parameter(graph, i);
+        if (parameter.type == ULNA_PARAMETER_TRIGGER) {
+            printf("  %s: a trigger\n", parameter.name);
+        } else {
+            printf("  %s: %g\n", parameter.name, (double)parameter.value);
+        }
+    }
+}
+
 static int print_asset(const cli_input *input, bool with_channels) {
     const ulna_asset *asset = input->asset;
     printf("%s: %s, %s, %s, %s, %s\n", input->path, cli_bytes(ulna_asset_stored_size(asset)).text,
@@ -208,6 +239,9 @@ static int print_asset(const cli_input *input, bool with_channels) {
         if (with_channels) {
             print_channels(ulna_asset_clip(asset, i));
         }
+    }
+    if (ulna_asset_graph(asset)) {
+        print_graph(ulna_asset_graph(asset));
     }
     return EXIT_SUCCESS;
 }

@@ -22,6 +22,7 @@ static const cli_option options[] = {
      .value = "CHANGE",
      .help = "[SECONDS:]NAME[=VALUE] sets a parameter of the graph\nfrom then on; may be repeated"},
     {.name = "root-motion", .help = "Take the travel out of the pose, and gather it in \"root\""},
+    {.name = "root-height", .help = "The same, with the rise as well: for stairs and ladders"},
     {.name = "root-joint", .value = "NAME", .help = "Default: the topmost joint that travels"},
     {.name = "dt", .value = "SECONDS", .help = "The length of a step", .required = true},
     {.name = "steps", .value = "N", .help = "How many to take", .required = true},
@@ -96,6 +97,13 @@ static int open_graph(const cli_arguments *arguments, session *play) {
                                    play->input.path);
 }
 
+static uint32_t root_parts(const cli_arguments *arguments) {
+    if (cli_has(arguments, "root-height")) {
+        return ULNA_ROOT_MOTION | ULNA_ROOT_HEIGHT;
+    }
+    return cli_has(arguments, "root-motion") ? ULNA_ROOT_MOTION : 0;
+}
+
 static int open_stage(const cli_arguments *arguments, session *play) {
     const ulna_asset *asset = play->input.asset;
     const ulna_animator_desc desc = {.asset = play->clip ? NULL : asset,
@@ -103,8 +111,7 @@ static int open_stage(const cli_arguments *arguments, session *play) {
                                      .clips = &play->clip,
                                      .clip_count = play->clip != NULL,
                                      .graph = play->graph,
-                                     .root_motion =
-                                         cli_has(arguments, "root-motion") ? ULNA_ROOT_MOTION : 0,
+                                     .root_motion = root_parts(arguments),
                                      .root_joint = cli_value(arguments, "root-joint")};
     const size_t size = ulna_animator_size(&desc);
     play->animator_memory = cli_allocate(1, size + 1);
@@ -132,13 +139,19 @@ static void start_clip(const cli_arguments *arguments, const session *play) {
     ulna_player_set_speed(stage->animator, stage->logic, 0, play->speed);
 }
 
+/* What a step loses to rounding goes into the next, so that 13 steps of 1/13 s make a second. */
+static ulna_time step_length(double dt, uint32_t index) {
+    const double flicks = dt * (double)ULNA_SECOND, whole = floor(flicks), part = flicks - whole;
+    return (ulna_time)whole + llround(part * (index + 1)) - llround(part * index);
+}
+
 static void take_steps(const cli_arguments *arguments, session *play) {
     if (play->clip) {
         start_clip(arguments, play);
     }
     for (uint32_t i = 0; i < play->steps && !ferror(stdout); i++) {
         play_script_run(&play->script, i * play->dt, play->stage.animator, play->stage.logic);
-        play_stage_step(&play->stage, ulna_time_from_seconds(play->dt), (i + 1) * play->dt);
+        play_stage_step(&play->stage, step_length(play->dt, i), (i + 1) * play->dt);
     }
 }
 

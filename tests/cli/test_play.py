@@ -50,6 +50,33 @@ class Clips(PlayTest):
         self.assertEqual([line["time"] for line in lines], [0.3, 0.6, 0.9, 1, 1, 1])
         self.assertEqual(len({line["hash"] for line in lines}), 4)
 
+    def test_steps_add_up_though_they_are_no_whole_number_of_flicks(self):
+        for count in (13, 59):
+            lines = self.play(self.model, "--clip", "Walk", "--once", dt=1 / count, steps=count)
+            self.assertEqual((lines[-1]["time"], lines[-1]["finished"]), (1, True))
+        last = self.play(self.model, "--clip", "Walk", "--speed", 1000, dt=1e-10, steps=1000)[-1]
+        self.assertAlmostEqual(last["time"], 1e-4, delta=1e-6)
+
+    def climber(self, scale=1, meshes=0):
+        gltf = Gltf()
+        armature = gltf.node("Armature", scale=[scale] * 3)
+        hips = gltf.node("Hips", armature, translation=[0, 1, 0])
+        gltf.node("Spine", hips, translation=[0, 0.3, 0])
+        for i in range(meshes):
+            gltf.node(f"Part{i}", armature)
+        gltf.animation("Up", [gltf.channel(hips, "translation", [0, 1], [[0, 1, 0], [0, 2, 2]])])
+        return gltf.save(self.folder / "climber.glb"), "--clip", "Up"
+
+    def test_the_root_is_found_at_any_scale_and_beside_many_meshes(self):
+        for scale, meshes in [(0.001, 0), (100, 0), (1, 30)]:
+            (line,) = self.play(*self.climber(scale, meshes), "--root-motion", dt=2.5, steps=1)
+            self.assert_near([x / scale for x in line["root"]], [0, 0, 5], 1e-3)
+
+    def test_the_rise_is_taken_on_request(self):
+        (line,) = self.play(*self.climber(), "--root-height", "--joints", dt=2.5, steps=1)
+        self.assert_near(line["root"], [0, 2.5, 5], 1e-3)
+        self.assert_near(positions(line)["Hips"], [0, 1, 0], 1e-3)
+
     def test_speeds(self):
         for speed, time, events in [(-1, 0.25, "cb"), (0, 0, ""), (2, 0.5, "abcab")]:
             (line,) = self.play(self.model, "--clip", "Walk", "--speed", speed, dt=0.75, steps=1)
@@ -96,6 +123,15 @@ class Character(PlayTest):
         self.assertAlmostEqual(lines[19]["root"][2] - lines[9]["root"][2], 2.55, delta=0.01)
         self.assertEqual(lines, self.play(CHARACTER, "--graph", GRAPH, *self.SCRIPT,
                                           "--isa", "scalar", dt=0.1, steps=40))
+
+    def test_its_graph_is_listed_and_never_dropped_in_silence(self):
+        asset = self.import_asset(CHARACTER, "--graph", GRAPH)
+        self.assertIsNone(self.info(self.model)["graph"])
+        self.assertIn({"name": "jump", "value": 0, "trigger": True},
+                      self.info(asset)["graph"]["parameters"])
+        self.assertIn("jump: a trigger", self.ulna("info", asset).stdout)
+        for command in (["export", asset], ["retarget", CHARACTER, "--clip", "walk", "--to", asset]):
+            self.assertIn("graph is left out", self.ulna(*command, "-o", "other").stderr)
 
     def test_a_mirrored_wave_raises_the_other_hand(self):
         (plain,), (mirrored,) = (self.play(CHARACTER, "--clip", "wave", "--joints", *flag,

@@ -99,6 +99,27 @@ class MadeRigs(RetargetTest):
         (self.folder / "map.json").write_bytes(text.encode())
         return "--map", "map.json"
 
+    def test_the_graph_of_the_target_goes_with_its_clips(self):
+        (self.folder / "g.json").write_text(
+            '{"layers": [{"name": "base", "states": [{"clip": "Old"}]}]}')
+        (self.folder / "hero.glb.ulna.json").write_text('{"graph": "g.json"}')
+        (warning,) = self.retarget(self.source, self.target)["warnings"]
+        self.assertIn("g.json: this graph is left out", warning)
+
+    def test_limbs_of_one_bone_swing(self):
+        gltf = Gltf()
+        root = gltf.node("root")
+        torso = gltf.node("torso", root, translation=[0, 0.2, 0])
+        for side, x in (("left", 0.1), ("right", -0.1)):
+            gltf.node(f"leg-{side}", root, translation=[x, 0.2, 0])
+            arm = gltf.node(f"arm-{side}", torso, translation=[x, 0.1, 0])
+            gltf.node(f"grip-{side}", arm, translation=[x, 0, 0])
+        report = self.retarget(self.source, gltf.save(self.folder / "block.glb"))
+        self.assertEqual(report["map"]["target"]["right_upper_leg"], "leg-right")
+        at = positions(self.pose("out.ulna", "--clip", "Walk", "--time", 1))
+        self.assert_near([10 * (b - a) for a, b in zip(at["arm-left"], at["grip-left"])],
+                         [math.cos(math.radians(80)), -math.sin(math.radians(80)), 0], 1e-2)
+
     def test_the_output_is_the_target_with_the_clips_events_and_markers_of_the_source(self):
         report = self.retarget(self.source, CHARACTER)
         self.assertEqual(report["warnings"], [])

@@ -10,6 +10,7 @@ ulna_result ulna_import_retarget(const ulna_settings *source, const ulna_setting
     ulna_settings rig = *target;
     rig.clip_file_count = rig.clip_count = rig.pick.count = 0;
     rig.build.without_clips = false;
+    rig.graph = NULL;
 
     *import = (ulna_import){0};
     ulna_model *moving = NULL;
@@ -20,6 +21,12 @@ ulna_result ulna_import_retarget(const ulna_settings *source, const ulna_setting
         result ? result
                : ulna_model_retarget(import->model, moving, source->model, options, report, &cause);
     ulna_model_destroy(moving);
+    if (!result && target->graph) {
+        result = ulna_model_warn(import->model, &cause,
+                                 "%s: this graph is left out with the target's own clips; `ulna "
+                                 "import --graph` adds one",
+                                 target->graph);
+    }
     result = result ? result : ulna_import_finish(&rig, import, &cause);
     if (result) {
         ulna_import_release(import);

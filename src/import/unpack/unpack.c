@@ -2,6 +2,7 @@
 #include "import/unpack/unpack.h"
 
 #include "runtime/base/blob.h"
+#include "ulna/graph.h"
 
 typedef struct unpacker {
     const ulna_asset *asset;
@@ -195,6 +196,12 @@ static bool unpack_clips(unpacker *from) {
     return ok;
 }
 
+static bool warn_of_graph(const unpacker *from) {
+    return !ulna_asset_graph(from->asset) ||
+           !ulna_model_warn(from->model, from->error,
+                            "the asset's graph is left out; `ulna import --graph` adds one");
+}
+
 ulna_result ulna_model_from_asset(const ulna_asset *asset, ulna_model **model, ulna_error *error) {
     *model = NULL;
     ulna_error failure = {0};
@@ -204,7 +211,7 @@ ulna_result ulna_model_from_asset(const ulna_asset *asset, ulna_model **model, u
     }
     if (make_tables(&from) && unpack_nodes(&from) && unpack_lights_and_cameras(&from) &&
         unpack_materials(&from) && unpack_skin(&from) && unpack_meshes(&from) &&
-        unpack_fields(&from) && unpack_clips(&from) &&
+        unpack_fields(&from) && unpack_clips(&from) && warn_of_graph(&from) &&
         ulna_model_check(from.model, &failure) == ULNA_OK) {
         *model = from.model;
         return ULNA_OK;

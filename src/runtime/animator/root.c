@@ -4,11 +4,26 @@
 #include "runtime/pose/layout.h"
 #include "runtime/skeleton/skeleton.h"
 
-enum { KEYS_A_SECOND = 60, MOST_KEYS = 1 << 16, PROBES = 7, DEEPEST_ROOT = 32 };
+enum { KEYS_A_SECOND = 60, MOST_KEYS = 1 << 16, PROBES = 7, DEEPEST_ROOT = 32, SIZING_JOINTS = 32 };
 
 /* Less than these is the noise of compression: metres, and radians. */
 #define LEAST_TRAVEL 0.005F
 #define LEAST_TURN 0.05F
+
+/* A rig of under a metre has less noise, in proportion. */
+static float least_travel(const ulna_skeleton *skeleton) {
+    const ulna_pose *rest = ulna_skeleton_rest_pose(skeleton);
+    ulna_vec3 first = {0, 0, 0};
+    float size = 0;
+    for (uint32_t joint = 0; joint < skeleton->joint_count;
+         joint += skeleton->joint_count / SIZING_JOINTS + 1) {
+        const ulna_matrix socket = ulna_pose_socket(skeleton, rest, joint);
+        first = joint ? first : matrix_column(&socket, 3);
+        const float reach = vec3_length(vec3_sub(matrix_column(&socket, 3), first));
+        size = reach > size ? reach : size;
+    }
+    return LEAST_TRAVEL * (size > 0 && size < 1 ? size : 1);
+}
 
 /* Hips that twist less than this and end within a degree of their start only sway: radians. */
 #define MOST_SWAY 0.5F
@@ -56,39 +71,50 @@ static ulna_path_key trace_at(const tracer *trace, ulna_time time) {
 
 typedef enum evidence { ENDS_ELSEWHERE, STRAYS, TURNS, EVIDENCE_COUNT } evidence;
 
-static bool shows(const ulna_bound_clip *clip, uint32_t joint, evidence wanted) {
+static bool shows(const ulna_bound_clip *clip, uint32_t joint, evidence wanted, float least) {
     const tracer trace = tracer_create(clip->binding, joint);
     const ulna_path_key start = trace_at(&trace, 0);
     for (int probe = wanted == ENDS_ELSEWHERE ? PROBES : 1; probe <= PROBES; probe++) {
         const ulna_path_key key = trace_at(&trace, clip->duration * probe / PROBES);
         const float gone = vec3_length((ulna_vec3){key.x - start.x, 0, key.z - start.z});
-        if (wanted == TURNS ? fabsf(key.yaw) > LEAST_TURN : gone > LEAST_TRAVEL) {
+        if (wanted == TURNS ? fabsf(key.yaw) > LEAST_TURN : gone > least) {
             return true;
         }
     }
     return false;
 }
 
-uint32_t ulna_root_find(const ulna_skeleton *skeleton, const ulna_bound_point *points,
-                        uint32_t point_count, uint32_t *scratch) {
+/*
+ * Counts the joints with children in each branch, and returns the largest count. Leaves do not
+ * count, since a model's meshes can outnumber its bones.
+ */
+static uint32_t count_parents(const ulna_skeleton *skeleton, uint32_t *counts) {
     const uint16_t *parents = ulna_skeleton_parents(skeleton);
-    uint32_t *carried = memset(scratch, 0, skeleton->joint_count * sizeof *scratch), most = 0;
+    uint32_t most = 0;
+    memset(counts, 0, skeleton->joint_count * sizeof *counts);
     for (uint32_t joint = skeleton->joint_count; joint-- > 0;) {
-        most = ++carried[joint] > most ? carried[joint] : most;
+        most = counts[joint] > most ? counts[joint] : most;
         if (parents[joint] != ULNA_NO_PARENT) {
-            carried[parents[joint]] += carried[joint];
+            counts[parents[joint]] += counts[joint] + (counts[parents[joint]] == 0);
         }
     }
+    return most;
+}
+
+uint32_t ulna_root_find(const ulna_skeleton *skeleton, const ulna_bound_point *points,
+                        uint32_t point_count, uint32_t *scratch) {
+    const uint32_t most = count_parents(skeleton, scratch);
+    const float least = least_travel(skeleton);
     /* Props, cameras and IK handles travel too, but carry few joints. */
     for (evidence wanted = 0; wanted < EVIDENCE_COUNT; wanted++) {
         uint32_t tried = 0;
         for (uint32_t joint = 0; joint < skeleton->joint_count && tried < DEEPEST_ROOT; joint++) {
-            if (3 * carried[joint] < most) {
+            if (3 * (scratch[joint] + 1) <= most) {
                 continue;
             }
             tried++;
             for (uint32_t i = 0; i < point_count; i++) {
-                if (points[i].clip.binding && shows(&points[i].clip, joint, wanted)) {
+                if (points[i].clip.binding && shows(&points[i].clip, joint, wanted, least)) {
                     return joint;
                 }
             }

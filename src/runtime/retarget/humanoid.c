@@ -120,7 +120,9 @@ static bool find_hinge(const finder *rig, const limb_words *limb, uint32_t word,
 static void find_limb(const finder *rig, const limb_words *limb, uint32_t side, uint32_t *bones) {
     if (!find_hinge(rig, limb, limb->lower, side, bones) &&
         !find_hinge(rig, limb, limb->vague, side, bones)) {
-        bones[0] = find_from(rig, 0, limb->uppers[0], side);
+        /* A limb of one bone is all upper bone. */
+        bones[0] =
+            either(find_from(rig, 0, limb->uppers[0], side), find_from(rig, 0, limb->vague, side));
         return;
     }
     bones[2] = either(find_below(rig, bones[1], NEARBY, limb->ends[0]),
