@@ -76,6 +76,41 @@ static void the_skin_is_reflected_for_any_names_and_axes(void **state) {
     }
 }
 
+/* Each joint rests turned at random, as in a file that was saved in the middle of a clip. */
+static const ulna_skeleton *posed_rig(uint64_t *seed, float right_way) {
+    static const char *const names[] = {"arm.L", "forearm.L", "hand.L",
+                                        "arm.R", "forearm.R", "hand.R"};
+    ulna_joint joints[7] = {{"hips", ULNA_NONE, AT_REST}};
+    for (uint32_t i = 0; i < 6; i++) {
+        const ulna_vec3 shoulder = {i < 3 ? 3 : -3, 1, 0};
+        const ulna_vec3 bone = {0, i < 3 ? 0.3F : 0.3F * right_way, 0};
+        joints[i + 1] = (ulna_joint){
+            names[i], i % 3 ? i : 0, {i % 3 ? bone : shoulder, random_rotation(seed), {1, 1, 1}}};
+    }
+    return rig_create(joints, COUNT_OF(joints));
+}
+
+static void limbs_are_reflected_though_they_rest_unevenly(void **state) {
+    uint64_t seed = 6;
+    for (uint32_t trial = 0; trial < 50; trial++) {
+        const ulna_skeleton *skeleton = posed_rig(&seed, trial % 2 ? 1 : -1);
+        const uint32_t moved = random_below(&seed, 7);
+        ulna_transform to = ulna_skeleton_joint(skeleton, moved).rest;
+        to.rotation = random_rotation(&seed);
+        const ulna_animator_desc desc = {
+            .skeleton = skeleton, CLIPS(clip_of((move){"reach", 0, .from = to, .joint = moved}))};
+        actor plain = actor_of(desc), mirrored = actor_of(desc);
+        actor_play(&mirrored, "reach", (ulna_play){.mirror = true});
+        actor_step(&plain, 0);
+        actor_step(&mirrored, 0);
+        for (uint32_t i = 0; i < 6; i++) {
+            const ulna_matrix own = ulna_pose_socket(skeleton, plain.pose, 1 + i);
+            const ulna_matrix twin = ulna_pose_socket(skeleton, mirrored.pose, 1 + (i + 3) % 6);
+            assert_vec3(matrix_column(&twin, 3), -own.m[0][3], own.m[1][3], own.m[2][3]);
+        }
+    }
+}
+
 static void a_smaller_skeleton_poses_the_same_logic(void **state) {
     uint64_t seed = 5;
     const char *const names[JOINTS] = {"Hips", "LeftArm", "RightArm", "LeftHand", "RightHand"};
@@ -136,6 +171,7 @@ static void posing_less_often_does_not_lag_and_is_spread_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_skin_is_reflected_for_any_names_and_axes),
+        cmocka_unit_test(limbs_are_reflected_though_they_rest_unevenly),
         cmocka_unit_test(a_smaller_skeleton_poses_the_same_logic),
         cmocka_unit_test(posing_less_often_does_not_lag_and_is_spread_out),
     };

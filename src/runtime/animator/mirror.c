@@ -1,15 +1,19 @@
 /*
  * Finding a skeleton's mirror. A joint moves from its rest as the reflection of its partner does
- * from its own, in model space; so the rest pose maps to itself, whatever the joints' axes.
+ * from its own, in model space, whatever the joints' axes. Many files rest in some frame of a clip,
+ * so the limbs of that rest are first evened out.
  */
 #include "runtime/animator/mirror.h"
 
 #include "runtime/animator/sides.h"
 #include "runtime/base/algebra.h"
+#include "runtime/ik/joints.h"
 #include "runtime/skeleton/skeleton.h"
 
 /* Pairing by place compares every two joints, so larger rigs pair by name alone. */
 enum { MOST_TO_PAIR_BY_PLACE = 2048 };
+
+#define ALIKE_COSINE 0.999F
 
 static const ulna_vec3 unit_axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
@@ -21,7 +25,9 @@ typedef struct frame {
 
 typedef struct rig_joint {
     frame frame;
+    ulna_quat rotation; /* Its local one in the even rest. */
     uint32_t partner;
+    uint32_t end; /* The child that it points to, or 0. */
 } rig_joint;
 
 typedef struct rig {
@@ -68,7 +74,7 @@ static frame frame_above(const rig *body, uint32_t joint) {
 static frame frame_at_rest(const rig *body, uint32_t joint) {
     const ulna_transform rest = ulna_skeleton_joint(body->skeleton, joint).rest;
     const float scale[3] = {rest.scale.x, rest.scale.y, rest.scale.z};
-    frame own = frame_mul(frame_above(body, joint), (frame){rest.rotation, 1});
+    frame own = frame_mul(frame_above(body, joint), (frame){body->joints[joint].rotation, 1});
     for (int axis = 0; axis < 3; axis++) {
         if (scale[axis] < 0) {
             own = frame_mul(own, reflection(unit_axes[axis]));
@@ -142,6 +148,57 @@ static void pair_by_place(const rig *body, uint32_t joint) {
     pair(body, joint, found);
 }
 
+static ulna_vec3 offset_of(const rig *body, uint32_t joint) {
+    return ulna_skeleton_joint(body->skeleton, joint).rest.translation;
+}
+
+/* Twins that were only posed apart lie alike in their parents, but for the signs of the axes. */
+static bool lie_alike(ulna_vec3 a, ulna_vec3 b) {
+    const float overlap = fabsf(a.x * b.x) + fabsf(a.y * b.y) + fabsf(a.z * b.z);
+    return overlap > ALIKE_COSINE * vec3_length(a) * vec3_length(b);
+}
+
+static float reach_of(const rig *body, uint32_t joint) {
+    return vec3_length(offset_of(body, joint)) *
+           vec3_length(offset_of(body, body->joints[joint].partner));
+}
+
+/* A joint points to the farthest child whose partner hangs alike from its own. */
+static void offer_end(const rig *body, uint32_t child) {
+    const uint16_t *parents = ulna_skeleton_parents(body->skeleton);
+    const uint32_t twin = body->joints[child].partner;
+    if (parents[child] == ULNA_NO_PARENT || parents[child] == parents[twin]) {
+        return;
+    }
+    rig_joint *parent = &body->joints[parents[child]];
+    if (parent->partner == parents[twin] &&
+        lie_alike(offset_of(body, child), offset_of(body, twin)) &&
+        (!parent->end || reach_of(body, child) > reach_of(body, parent->end))) {
+        parent->end = child;
+    }
+}
+
+static ulna_vec3 frame_apply(frame by, ulna_vec3 v) {
+    return vec3_scale(quat_rotate(by.rotation, v), by.sign);
+}
+
+/* Swings the later of a pair to point as the reflection of the earlier does. Parents go first. */
+static void even_out(const rig *body, uint32_t joint) {
+    rig_joint *own = &body->joints[joint];
+    own->frame = frame_at_rest(body, joint);
+    if (!own->end || own->partner > joint) {
+        return;
+    }
+    const frame above = frame_above(body, joint);
+    const frame local = frame_mul((frame){quat_conjugate(above.rotation), above.sign}, own->frame);
+    const ulna_quat swing =
+        turn_between(frame_apply(local, offset_of(body, own->end)),
+                     frame_apply(across(body, body->joints[own->partner].frame, above),
+                                 offset_of(body, body->joints[own->end].partner)));
+    own->rotation = quat_normalize(quat_mul(swing, own->rotation));
+    own->frame = frame_at_rest(body, joint);
+}
+
 /* For each axis of a joint, the axis of its partner that lies along it. */
 static void match_axes(const rig *body, uint32_t joint, uint32_t axes[3]) {
     const rig_joint *own = &body->joints[joint];
@@ -178,9 +235,10 @@ static void fill_joint(const rig *body, uint32_t joint, ulna_pose *before, ulna_
     uint32_t axes[3];
     match_axes(body, joint, axes);
     const float scales[3] = {other.scale.x, other.scale.y, other.scale.z};
-    const ulna_quat undo = quat_conjugate(quat_mul(carry.rotation, other.rotation));
+    const ulna_quat undo = quat_conjugate(quat_mul(carry.rotation, body->joints[partner].rotation));
+    const ulna_quat redo = quat_mul(undo, body->joints[joint].rotation);
     ulna_pose_set_joint(after, joint,
-                        &(ulna_transform){.rotation = quat_normalize(quat_mul(undo, own.rotation)),
+                        &(ulna_transform){.rotation = quat_normalize(redo),
                                           .scale = {ratio(own.scale.x, scales[axes[0]]),
                                                     ratio(own.scale.y, scales[axes[1]]),
                                                     ratio(own.scale.z, scales[axes[2]])}});
@@ -199,7 +257,8 @@ const ulna_mirror *ulna_mirror_create(const ulna_skeleton *skeleton, void *memor
     rig body = {skeleton, ulna_at(memory, at.model), ulna_at(memory, at.joints), {1, 0, 0}};
     ulna_pose_to_model(skeleton, ulna_skeleton_rest_pose(skeleton), body.model);
     for (uint32_t joint = 0; joint < count; joint++) {
-        body.joints[joint] = (rig_joint){frame_at_rest(&body, joint), joint};
+        body.joints[joint] = (rig_joint){
+            .rotation = ulna_skeleton_joint(skeleton, joint).rest.rotation, .partner = joint};
     }
     for (uint32_t joint = 0; joint < count; joint++) {
         pair_by_name(&body, joint);
@@ -207,6 +266,12 @@ const ulna_mirror *ulna_mirror_create(const ulna_skeleton *skeleton, void *memor
     body.normal = find_normal(&body);
     for (uint32_t joint = 0; joint < count && count <= MOST_TO_PAIR_BY_PLACE; joint++) {
         pair_by_place(&body, joint);
+    }
+    for (uint32_t joint = 0; joint < count; joint++) {
+        offer_end(&body, joint);
+    }
+    for (uint32_t joint = 0; joint < count; joint++) {
+        even_out(&body, joint);
     }
 
     ulna_pose *before = ulna_pose_create(skeleton, ulna_at(memory, at.before));
