@@ -1,6 +1,9 @@
 /* Blend spaces, layers and state machines. */
 #include "support/actor.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static actor playing(const char *json) {
     return actor_of((ulna_animator_desc){
         .graph = graph_of(json),
@@ -132,6 +135,59 @@ static void feet_alternate_while_the_weights_change(void **state) {
         }
     }
     assert_true(count > 600);
+}
+
+/* The clips have no markers, and put their events at other places. */
+static actor out_of_step(const char *mode, const char *slow, const char *fast) {
+    char json[256];
+    snprintf(json, sizeof json,
+             "{'parameters': {'u': 0}, 'layers': [{'states': [{'name': 's', 'mode': '%s', 'blend': "
+             "'u', 'points': [{'clip': 'slow', 'at': 0}, {'clip': 'fast', 'at': 1}]}]}]}",
+             mode);
+    return actor_of((ulna_animator_desc){.graph = graph_of(json),
+                                         CLIPS(clip_of((move){"slow", 1, .events = slow}),
+                                               clip_of((move){"fast", 0.5, .events = fast}))});
+}
+
+static void a_change_of_the_heaviest_clip_skips_and_repeats_no_event(void **state) {
+    static const struct {
+        const char *mode, *slow, *fast, *round;
+        double speed;
+    } cases[] = {{"loop", "L0.1 R0.6", "L0.15 R0.4", "LR", 1},
+                 {"loop", "L0.1 R0.6", "L0.15 R0.4", "RL", -1},
+                 {"loop", "L0.05 R0.5", "R0.2 L0.45", "LR", 1},
+                 {"loop", "L0 R0.5", "R0.3 L0.5", "LR", 1},
+                 {"loop", "R0.4 L1", "L0.05 R0.25", "LR", -1},
+                 {"loop", "s0.1 x0.4 s0.6", "x0.225 s0.25 s0.475", "sxs", 1},
+                 {"ping-pong", "L0.1 R0.6", "L0.25 R0.45", "LRRL", 1}};
+    uint64_t seed = 6;
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        actor who = out_of_step(cases[i].mode, cases[i].slow, cases[i].fast);
+        actor_play(&who, "s", (ulna_play){.speed = cases[i].speed});
+        size_t count = 0;
+        for (int step = 0; step < 2000; step++) {
+            actor_set(&who, "u", step ? random_between(&seed, -0.2F, 1.2F) : 0);
+            for (const char *name = actor_step(&who, step % 9 ? 0.025 : 1.1); *name; name++) {
+                assert_int_equal(*name, cases[i].round[count++ % strlen(cases[i].round)]);
+            }
+        }
+        assert_true(count > 500);
+    }
+}
+
+static void a_blended_one_shot_hits_once_and_the_new_clip_then_keeps_its_own_times(void **state) {
+    for (int from = 0; from < 2; from++) {
+        actor who = out_of_step("once", "h0.1 a0.95", "h0.45 b0.475");
+        actor_set(&who, "u", (float)from);
+        assert_string_equal(actor_step(&who, 0.25), from ? "" : "h");
+        actor_set(&who, "u", (float)!from);
+        assert_string_equal(actor_step(&who, 2), from ? "ha" : "b");
+    }
+    actor who = out_of_step("loop", "L0.1", "L0.15");
+    assert_string_equal(actor_step(&who, 0.2), "L");
+    actor_set(&who, "u", 1);
+    assert_string_equal(actor_step(&who, 0.6), "L");
+    assert_int_equal(who.step.events[0].delay, SECONDS(0.55));
 }
 
 static void a_synced_transition_keeps_the_feet(void **state) {
@@ -306,6 +362,8 @@ int main(void) {
         cmocka_unit_test(blended_cycles_meet_at_their_markers),
         cmocka_unit_test(a_mirrored_clip_meets_the_marker_of_the_other_foot),
         cmocka_unit_test(feet_alternate_while_the_weights_change),
+        cmocka_unit_test(a_change_of_the_heaviest_clip_skips_and_repeats_no_event),
+        cmocka_unit_test(a_blended_one_shot_hits_once_and_the_new_clip_then_keeps_its_own_times),
         cmocka_unit_test(a_synced_transition_keeps_the_feet),
         cmocka_unit_test(f15_an_additive_layer_adds_in_the_joints_own_frame),
         cmocka_unit_test(masks_empty_states_and_outside_poses),

@@ -2,6 +2,7 @@
  * A step is cut into pieces at every exit time, so that a long one takes the transitions of many
  * short ones. All layers move through a piece together, which keeps their events in order.
  */
+#include "runtime/animator/handover.h"
 #include "runtime/animator/machine.h"
 #include "runtime/animator/mixer.h"
 #include "runtime/animator/space.h"
@@ -23,14 +24,20 @@ static bool travels(const ulna_animator *animator, uint32_t layer) {
     return layer == 0 && animator->root_joint != ULNA_NONE;
 }
 
+static bool is_handing_over(const ulna_mixer *mixer) {
+    return mixer->speaker != mixer->voices[0].points[0];
+}
+
 /* Moves a voice by the general way, and reports for it if it is the current one. */
 static void stride(stepper *move, uint32_t layer, uint32_t index, ulna_rate rate, ulna_time time,
                    ulna_travel *travel) {
     const ulna_animator *animator = move->animator;
     ulna_mixer *mixer = &move->logic->mixers[layer];
     ulna_passage *passage = &move->passages[move->passage_count];
+    ulna_voice *voice = &mixer->voices[index];
+    const uint32_t speaker = index == 0 ? mixer->speaker : voice->points[0];
     const ulna_stride done =
-        ulna_voice_stride(animator, &mixer->voices[index], rate, time, passage, travel);
+        ulna_voice_stride(animator, voice, speaker, rate, time, passage, travel);
     if (done.loops && !travel) {
         mixer->cuts++; /* A clip that keeps its travel jumps back here. */
     }
@@ -60,7 +67,8 @@ static ulna_travel move_layer(stepper *move, uint32_t layer, ulna_time time) {
     for (uint32_t i = 0; i < count; i++) {
         ulna_voice *voice = &mixer->voices[i];
         ulna_travel own = {0}, *wanted = travels(animator, layer) ? &own : NULL;
-        if (!ulna_voice_glide(animator, &animator->states[voice->state], voice, rates[i], time,
+        if ((i == 0 && is_handing_over(mixer)) ||
+            !ulna_voice_glide(animator, &animator->states[voice->state], voice, rates[i], time,
                               wanted)) {
             stride(move, layer, i, rates[i], time, wanted);
         }
@@ -110,6 +118,11 @@ static ulna_time plan(stepper *move, uint32_t first_layer, ulna_time left, ulna_
             exits[layer].wait += exits[layer].wait == 0;
         }
         left = exits[layer].wait < left ? exits[layer].wait : left;
+        ulna_mixer *mixer = &move->logic->mixers[layer];
+        if (is_handing_over(mixer) && !mixer->paused) {
+            const ulna_time wait = ulna_hand_over(animator, move->parameters, mixer);
+            left = wait < left ? wait : left;
+        }
     }
     const ulna_mixer *base = move->logic->mixers;
     if (base->voice_count > 1 && !base->paused && travels(animator, first_layer)) {
@@ -183,7 +196,7 @@ WIDE_INLINE bool glide(const ulna_animator *animator, ulna_logic *logic, uint32_
     }
     ulna_voice_weigh(state, parameters, voice);
     const ulna_rate rate = ulna_rate_of(ulna_voice_speed(state, voice, parameters));
-    return ulna_voice_glide(animator, state, voice, rate, time, travel);
+    return !is_handing_over(mixer) && ulna_voice_glide(animator, state, voice, rate, time, travel);
 }
 
 static ulna_root_motion gather(ulna_logic *logic, ulna_travel travel) {

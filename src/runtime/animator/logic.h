@@ -26,7 +26,7 @@ typedef struct ulna_voice {
     float weight;
     float shares[ULNA_MAX_SOURCES - 1]; /* Of the second and third point, falling. */
     uint16_t state;
-    uint8_t points[ULNA_MAX_SOURCES]; /* The heaviest is first, and fires the events. */
+    uint8_t points[ULNA_MAX_SOURCES]; /* The heaviest is first. */
     uint8_t segment;
     uint8_t mode;
     uint8_t flags;
@@ -40,7 +40,7 @@ typedef struct ulna_mixer {
     uint8_t voice_count;
     uint8_t paused;
     uint8_t inertial;
-    uint8_t unused;
+    uint8_t speaker; /* The point of the current state that fires the events. */
     ulna_voice voices[ULNA_MAX_VOICES];
 } ulna_mixer;
 

@@ -72,6 +72,7 @@ void ulna_mixer_start(const ulna_animator *animator, const float *parameters, ul
     }
     memmove(&voices[1], &voices[0], mixer->voice_count++ * sizeof *voices);
     voices[0] = voice;
+    mixer->speaker = voice.points[0];
     mixer->starts++;
     /* An inertial fade shows what no voices add up to, so only another can take over from it. */
     mixer->inertial |= how->inertial;

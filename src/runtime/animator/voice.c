@@ -23,8 +23,9 @@ static uint64_t loops_passed(ulna_time from, ulna_time to, ulna_time period) {
                                       ulna_floor_divide(to - 1, period));
 }
 
-ulna_stride ulna_voice_stride(const ulna_animator *animator, ulna_voice *voice, ulna_rate rate,
-                              ulna_time time, ulna_passage *passage, ulna_travel *travel) {
+ulna_stride ulna_voice_stride(const ulna_animator *animator, ulna_voice *voice, uint32_t speaker,
+                              ulna_rate rate, ulna_time time, ulna_passage *passage,
+                              ulna_travel *travel) {
     const ulna_bound_state *state = &animator->states[voice->state];
     const ulna_voice before = *voice;
     const ulna_time distance = ulna_distance(rate, time, &voice->remainder);
@@ -50,7 +51,7 @@ ulna_stride ulna_voice_stride(const ulna_animator *animator, ulna_voice *voice, 
     if (state->segment_count == 0) {
         return stride;
     }
-    passage->point = &state->points[voice->points[0]];
+    passage->point = &state->points[speaker];
     if (passage->point->clip.event_count > 0) {
         passage->from = from;
         passage->rate = rate;

@@ -67,8 +67,12 @@ typedef struct ulna_stride {
     bool finished;
 } ulna_stride;
 
-/* Any step. Fills `passage`, whose `left` counts its events, and `travel` unless that is NULL. */
-ulna_stride ulna_voice_stride(const ulna_animator *animator, ulna_voice *voice, ulna_rate rate,
-                              ulna_time time, ulna_passage *passage, ulna_travel *travel);
+/*
+ * Any step. Fills `passage`, whose `left` counts the events of the point `speaker`, and `travel`
+ * unless that is NULL.
+ */
+ulna_stride ulna_voice_stride(const ulna_animator *animator, ulna_voice *voice, uint32_t speaker,
+                              ulna_rate rate, ulna_time time, ulna_passage *passage,
+                              ulna_travel *travel);
 
 #endif
