@@ -2,7 +2,7 @@
 add_custom_command(
   OUTPUT character.c
   COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/character.glb -DOUTPUT=character.c
-    -DNAME=ulna_character -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    -DNAME=ulna_character_glb -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
   DEPENDS character.glb ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
   VERBATIM)
 add_library(ulna_character STATIC ${CMAKE_CURRENT_BINARY_DIR}/character.c)

@@ -7,7 +7,7 @@
 /* For messages, and for ulna_model_parse. No such file is read. */
 #define ULNA_CHARACTER_NAME "character.glb"
 
-extern const unsigned char ulna_character[];
-extern const size_t ulna_character_size;
+extern const unsigned char ulna_character_glb[];
+extern const size_t ulna_character_glb_size;
 
 #endif

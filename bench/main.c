@@ -122,8 +122,9 @@ static void parse_options(int argc, char **argv, bench_session *bench, bool *jso
 }
 
 int main(int argc, char **argv) {
-    bench_subject subject = {
-        .path = ULNA_CHARACTER_NAME, .file = ulna_character, .file_size = ulna_character_size};
+    bench_subject subject = {.path = ULNA_CHARACTER_NAME,
+                             .file = ulna_character_glb,
+                             .file_size = ulna_character_glb_size};
     bench_report report = {0};
     bench_session bench = {
         .subject = &subject, .seconds = 0.25, .clock = demo_wall_seconds, .report = &report};
