@@ -147,6 +147,7 @@ int main(int argc, char **argv) {
                 bench.prefixes[0]);
     }
     bench_report_finish(&report);
+    ulna_arena_release(&bench.arena);
     bench_subject_release(&subject);
     free(file.data);
     return 0;
