@@ -4,6 +4,7 @@ project(ulna VERSION 0.1.0 LANGUAGES C)
 # Inside another project, only the runtime is built, and it needs nothing.
 option(ULNA_BUILD_TOOLS "Build the import library, the commands and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ULNA_BUILD_TESTS "Build the tests" ${ULNA_BUILD_TOOLS})
+option(ULNA_BUILD_POOL "Build the thread pool even without the tools" OFF)
 option(ULNA_BUILD_PS1 "Build the PlayStation tools, if the image libraries are there" ON)
 option(ULNA_BUILD_LUA "Build the Lua module, if Lua 5.4 is there" ON)
 option(ULNA_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
@@ -12,6 +13,10 @@ include(cmake/Kernels.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src/runtime)
+
+if(ULNA_BUILD_POOL OR ULNA_BUILD_TOOLS)
+  add_subdirectory(src/pool)
+endif()
 
 if(ULNA_BUILD_TOOLS)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -4,7 +4,8 @@ add_executable(ulna-bench ${sources})
 ulna_configure_internal(ulna-bench)
 target_include_directories(ulna-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(ulna-bench PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(ulna-bench PRIVATE ulna_character ulna_demo PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+target_link_libraries(ulna-bench PRIVATE
+  ulna_character ulna_demo ulna::pool PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 
 if(TARGET ulna_ps1_player)
   add_subdirectory(ps1)

@@ -8,6 +8,7 @@
     GROUP(bench_sample_rows)                                                                       \
     GROUP(bench_crowd_rows)                                                                        \
     GROUP(bench_animator_rows)                                                                     \
+    GROUP(bench_frame_rows)                                                                        \
     GROUP(bench_skin_rows)                                                                         \
     GROUP(bench_mesh_rows)                                                                         \
     GROUP(bench_ik_rows)                                                                           \

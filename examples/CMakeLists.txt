@@ -1,4 +1,4 @@
-# Each example is one file, and links the runtime alone.
+# Each example is one file, and links the runtime alone unless it says more.
 file(GLOB examples CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS examples)
   get_filename_component(name ${source} NAME_WE)
@@ -9,7 +9,9 @@ foreach(source IN LISTS examples)
   target_link_libraries(example_${name} PRIVATE ulna::runtime)
 endforeach()
 
-# Except this one, which needs the Lua module too.
+target_link_libraries(example_frame PRIVATE ulna::pool)
+
+# This one needs the Lua module too.
 if(TARGET ulna_lua)
   add_executable(example_scripted lua/scripted.c)
   ulna_configure(example_scripted)

@@ -10,7 +10,7 @@ target_include_directories(ulna_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(ulna_test_support PUBLIC
   _XOPEN_SOURCE=700 ULNA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(ulna_test_support PUBLIC
-  ulna::import PkgConfig::CMOCKA PkgConfig::JANSSON PkgConfig::LIBDEFLATE)
+  ulna::import ulna::pool PkgConfig::CMOCKA PkgConfig::JANSSON PkgConfig::LIBDEFLATE)
 
 # What lies under ps1/ needs the PlayStation tools. Its other C files join the support library.
 set(left_out "^$")

@@ -14,7 +14,8 @@ ulna_configure_internal(ulna_import)
 target_compile_definitions(ulna_import PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(ulna_import
   PUBLIC ulna::runtime
-  PRIVATE PkgConfig::JANSSON PkgConfig::LIBDEFLATE ${MESHOPTIMIZER_LIBRARY} Threads::Threads)
+  PRIVATE PkgConfig::JANSSON PkgConfig::LIBDEFLATE ${MESHOPTIMIZER_LIBRARY} ulna::pool
+    Threads::Threads)
 if(PICTURES_FOUND)
   target_link_libraries(ulna_import PRIVATE PkgConfig::PICTURES)
 endif()

@@ -2,12 +2,10 @@
 #include "import/compress/compress.h"
 
 #include "import/compress/clip.h"
+#include "ulna/pool.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-enum { MAX_THREADS = 64 };
 
 typedef struct workshop {
     const ulna_model *model;
@@ -18,7 +16,6 @@ typedef struct workshop {
     double total_work;
 
     pthread_mutex_t lock; /* Guards what follows. */
-    uint32_t next;
     double work_done;
     uint32_t failed; /* The first clip that failed, so that the message is always the same. */
     ulna_error error;
@@ -78,11 +75,11 @@ static bool compress_one(workshop *shop, uint32_t index, ulna_error *error) {
     return bytes->data != NULL;
 }
 
-static void *work(void *argument) {
-    workshop *shop = argument;
+static void work(const void *context, uint32_t first, uint32_t end, uint32_t worker) {
+    workshop *shop = *(workshop *const *)context;
+    (void)worker;
     pthread_mutex_lock(&shop->lock);
-    while (shop->next < shop->model->clip_count && shop->failed == ULNA_NONE) {
-        const uint32_t index = shop->next++;
+    for (uint32_t index = first; index < end && index < shop->failed; index++) {
         pthread_mutex_unlock(&shop->lock);
         ulna_error error = {0};
         const bool done = compress_one(shop, index, &error);
@@ -93,7 +90,21 @@ static void *work(void *argument) {
         }
     }
     pthread_mutex_unlock(&shop->lock);
-    return NULL;
+}
+
+static ulna_result share_out(workshop *shop, ulna_error *error) {
+    const uint32_t clips = shop->model->clip_count;
+    const uint32_t threads = ulna_pool_thread_count(shop->options->threads);
+    ulna_pool *pool = NULL;
+    const ulna_result result =
+        clips ? ulna_pool_create(threads < clips ? threads : clips, &pool, error) : ULNA_OK;
+    if (pool) {
+        const ulna_job_desc job = {
+            .run = work, .context = &shop, .count = clips, .grain = 1, .name = "ulna compress"};
+        ulna_pool_wait(pool, ulna_pool_scheduler(pool).submit(pool, &job, 0));
+        ulna_pool_destroy(pool);
+    }
+    return result;
 }
 
 ulna_result ulna_compress_clips(const ulna_model *model, const ulna_skeleton *skeleton,
@@ -111,22 +122,11 @@ ulna_result ulna_compress_clips(const ulna_model *model, const ulna_skeleton *sk
         shop.total_work += work_of(&model->clips[index]);
     }
 
-    /* This thread works too, and does it all if no other can start. */
-    const long wanted = options->threads ? options->threads : sysconf(_SC_NPROCESSORS_ONLN);
-    pthread_t threads[MAX_THREADS];
-    uint32_t started = 0;
-    while (started + 1 < wanted && started + 1 < model->clip_count && started < MAX_THREADS &&
-           pthread_create(&threads[started], NULL, work, &shop) == 0) {
-        started++;
-    }
-    work(&shop);
-    while (started > 0) {
-        pthread_join(threads[--started], NULL);
-    }
+    const ulna_result result = share_out(&shop, error);
     pthread_mutex_destroy(&shop.lock);
 
     if (shop.failed == ULNA_NONE) {
-        return ULNA_OK;
+        return result;
     }
     const char *name = model->clips[shop.failed].desc.name;
     return ULNA_FAIL(error, shop.error.code, "clip %u '%s': %s", shop.failed, name ? name : "",
