@@ -1,12 +1,9 @@
 /* The inner loops. Their loads are placed where the CPU would otherwise wait for the GTE. */
 #include "draw.h"
 
-#include "geometry.h"
-#include "placement.h"
+#include "divide.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-enum { GOURAUD = 0x30000000, TEXTURED_GOURAUD = 0x34000000, TOO_NEAR = 1 << 30 };
 
 typedef struct scratchpad {
     psx_point points[PSX_BATCH_VERTICES];
@@ -15,22 +12,15 @@ typedef struct scratchpad {
 
 _Static_assert(sizeof(scratchpad) <= ULNA_PSX_FAST_SIZE, "a batch fits the scratchpad");
 
-/* What every triangle of one draw shares. */
-typedef struct brush {
-    psx_gte gte;
-    uint32_t command, near;
-    /* A triangle shows if the sign of (area ^ mirror) | both_sides is set. */
-    uint32_t mirror, both_sides;
-    uint32_t first_uv, other_uvs; /* Added to a triangle's. */
-    uint32_t page;
-    uint32_t depth_shift;
-} brush;
-
-/* Reads one vertex ahead, which is safe because triangles are stored after the last. */
-PSX_HOT static void shade_vertices(brush *with, const psx_vertex *vertex, uint32_t count,
-                                   psx_point *fast, psx_point *shared) {
+/*
+ * Returns a word whose sign is set if any vertex is close. Reads one vertex ahead, which is safe
+ * because triangles are stored after the last.
+ */
+PSX_HOT static uint32_t shade_vertices(psx_brush *with, const psx_vertex *vertex, uint32_t count,
+                                       psx_point *fast, psx_point *shared) {
     psx_gte *gte = &with->gte;
-    const uint32_t command = with->command, near = with->near;
+    const uint32_t command = with->command, close = with->close;
+    uint32_t closeness = 0;
     const psx_vertex *end = vertex + count;
     uint32_t xy = vertex->xy, z = vertex->z_normal_z;
     do {
@@ -53,8 +43,8 @@ PSX_HOT static void shade_vertices(brush *with, const psx_vertex *vertex, uint32
         GTE_RUN(gte, GTE_NCCS);
         xy = ((const uint32_t *)vertex)[0];
         GTE_PIN(xy);
-        depth |= (depth - near) & TOO_NEAR;
-        GTE_PIN(depth);
+        closeness |= depth - close;
+        GTE_PIN(closeness);
         z = ((const uint32_t *)vertex)[1];
         fast->depth = shared->depth = depth;
         GTE_STORE(gte, GTE_SXY2, fast->xy);
@@ -64,10 +54,11 @@ PSX_HOT static void shade_vertices(brush *with, const psx_vertex *vertex, uint32
         fast++;
         shared++;
     } while (vertex != end);
+    return closeness;
 }
 
 /* Reads one word past the last triangle, which a model always has. */
-ALWAYS_INLINE void link_triangles(brush *with, ulna_psx_canvas *canvas,
+ALWAYS_INLINE void link_triangles(psx_brush *with, ulna_psx_canvas *canvas,
                                   const psx_triangle *triangle, uint32_t count, bool seam,
                                   bool textured) {
     psx_gte *gte = &with->gte;
@@ -116,10 +107,7 @@ ALWAYS_INLINE void link_triangles(brush *with, ulna_psx_canvas *canvas,
         GTE_STORE(gte, GTE_SXY2, packet[2 + 2 * stride]);
         if (textured) {
             const uint32_t uvs = triangle[-1].uv1_uv2;
-            packet[3] = uv + first_uv;
-            GTE_PIN(uvs);
-            packet[6] = ((uvs + other_uvs) & 0xFFFF) | page;
-            packet[9] = (uvs + other_uvs) >> 16;
+            psx_paint_packet(packet, uv + first_uv, uvs + other_uvs, page);
         }
         packet += 1 + words;
         link += 4 * (1 + words);
@@ -127,36 +115,39 @@ ALWAYS_INLINE void link_triangles(brush *with, ulna_psx_canvas *canvas,
     canvas->next = packet;
 }
 
-PSX_HOT static void link_batch(brush *with, ulna_psx_canvas *canvas, const psx_triangle *triangles,
-                               uint32_t count) {
-    if (with->command == TEXTURED_GOURAUD) {
+PSX_HOT static void link_batch(psx_brush *with, ulna_psx_canvas *canvas,
+                               const psx_triangle *triangles, uint32_t count) {
+    if (with->command == PSX_TEXTURED_GOURAUD) {
         link_triangles(with, canvas, triangles, count, false, true);
     } else {
         link_triangles(with, canvas, triangles, count, false, false);
     }
 }
 
-PSX_HOT static void link_seams(brush *with, ulna_psx_canvas *canvas, const psx_triangle *triangles,
-                               uint32_t count) {
-    if (with->command == TEXTURED_GOURAUD) {
+PSX_HOT static void link_seams(psx_brush *with, ulna_psx_canvas *canvas,
+                               const psx_triangle *triangles, uint32_t count) {
+    if (with->command == PSX_TEXTURED_GOURAUD) {
         link_triangles(with, canvas, triangles, count, true, true);
     } else {
         link_triangles(with, canvas, triangles, count, true, false);
     }
 }
 
-static brush brush_for(const ulna_psx_view *view, const ulna_psx_model *model,
-                       const ulna_psx_material *material) {
+static psx_brush brush_for(const ulna_psx_view *view, const ulna_psx_model *model,
+                           const ulna_psx_material *material) {
     const int32_t corner = material->uv_offset[0] | material->uv_offset[1] << 8;
     const bool both_sides =
         (material->flags & ULNA_PSX_DOUBLE_SIDED) || (model->flags & ULNA_PSX_MODEL_DOUBLE_SIDED);
-    return (brush){.command = material->flags & ULNA_PSX_TEXTURED ? TEXTURED_GOURAUD : GOURAUD,
-                   .near = view->focal_length / 2 + 1,
-                   .both_sides = both_sides ? UINT32_MAX : 0,
-                   .first_uv = psx_pair(corner, material->clut),
-                   .other_uvs = psx_pair(corner, corner),
-                   .page = psx_pair(0, material->page),
-                   .depth_shift = view->depth_shift};
+    return (psx_brush){.command =
+                           material->flags & ULNA_PSX_TEXTURED ? PSX_TEXTURED_GOURAUD : PSX_GOURAUD,
+                       .both_sides = both_sides ? UINT32_MAX : 0,
+                       .first_uv = psx_pair(corner, material->clut),
+                       .other_uvs = psx_pair(corner, corner),
+                       .page = psx_pair(0, material->page),
+                       .depth_shift = view->depth_shift,
+                       .view = view,
+                       .model = model,
+                       .bone = ULNA_PSX_NONE};
 }
 
 PSX_HOT bool ulna_psx_draw(ulna_psx_canvas *canvas, const ulna_psx_view *view,
@@ -165,10 +156,13 @@ PSX_HOT bool ulna_psx_draw(ulna_psx_canvas *canvas, const ulna_psx_view *view,
     if ((uint32_t)(canvas->end - canvas->next) < ulna_psx_packets_size(model, material) / 4) {
         return false;
     }
-    brush with = brush_for(view, model, material);
+    psx_brush with = brush_for(view, model, material);
     psx_placement *placement = &((scratchpad *)canvas->fast)->placement;
     ulna_psx_place_object(&with.gte, placement, view, transform, material);
     with.mirror = placement->mirrored ? UINT32_MAX : 0;
+    with.close = ulna_psx_close_depth(view, model, transform);
+    with.pose = pose;
+    with.placement = placement;
 
     const psx_batch *batch = ulna_psx_at(model, model->batches);
     const psx_run *run = ulna_psx_at(model, model->runs);
@@ -176,23 +170,33 @@ PSX_HOT bool ulna_psx_draw(ulna_psx_canvas *canvas, const ulna_psx_view *view,
     const psx_triangle *triangle = ulna_psx_at(model, model->triangles);
     const psx_triangle *triangles_end = triangle + model->triangle_count;
     psx_point *shared = canvas->scratch;
-    uint32_t bone = ULNA_PSX_NONE;
+    uint32_t first_vertex = 0;
+    bool any_is_close = false;
     for (const psx_batch *end = batch + model->batch_count; batch != end; batch++) {
         psx_point *fast = canvas->fast;
+        uint32_t closeness = 0;
         for (const psx_run *runs_end = run + batch->run_count; run != runs_end; run++) {
             const uint32_t count = run->vertex_count;
-            if (run->bone != bone) {
-                bone = run->bone;
-                ulna_psx_place_bone(&with.gte, placement, pose ? &pose[bone] : NULL);
-            }
-            shade_vertices(&with, vertex, count, fast, shared);
+            psx_use_bone(&with, run->bone);
+            closeness |= shade_vertices(&with, vertex, count, fast, shared);
             vertex += count;
             fast += count;
             shared += count;
         }
-        link_batch(&with, canvas, triangle, batch->triangle_count);
+        if ((int32_t)closeness < 0) {
+            any_is_close = true;
+            ulna_psx_link_divided(&with, canvas, triangle, batch->triangle_count, first_vertex);
+        } else {
+            link_batch(&with, canvas, triangle, batch->triangle_count);
+        }
+        first_vertex += PSX_BATCH_VERTICES;
         triangle += batch->triangle_count;
     }
-    link_seams(&with, canvas, triangle, (uint32_t)(triangles_end - triangle));
+    const uint32_t seam_count = (uint32_t)(triangles_end - triangle);
+    if (any_is_close) {
+        ulna_psx_link_divided(&with, canvas, triangle, seam_count, ULNA_PSX_NONE);
+    } else {
+        link_seams(&with, canvas, triangle, seam_count);
+    }
     return true;
 }

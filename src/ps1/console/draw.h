@@ -16,12 +16,11 @@ typedef struct ulna_psx_view {
     /** Looks along its -Z, with its +Y up. The scale is ignored. */
     ulna_psx_transform camera;
     ulna_psx_lights lights;
-    int32_t center[2];     /**< The pixel straight ahead. */
-    uint32_t focal_length; /**< In pixels, below 65,536. */
+    int32_t center[2];     /**< The pixel straight ahead: half the screen's size. */
+    uint32_t focal_length; /**< In pixels, below 32,768. */
     /**
      * A triangle goes to the entry (the sum of its three depths) >> depth_shift. It is dropped if
-     * that is past the table, or if a corner is within focal_length / 2 world units of depth.
-     * What is drawn must lie within 32,767 world units of the camera.
+     * that is past the table. What is drawn must lie within 32,767 world units of the camera.
      */
     uint32_t depth_shift;
 } ulna_psx_view;
@@ -39,6 +38,9 @@ typedef struct ulna_psx_material {
 
 enum {
     ULNA_PSX_FAST_SIZE = 1024,
+    ULNA_PSX_NEAREST = 8, /**< World units of depth; what is nearer is clipped. */
+    /** Bytes of packets that are enough for the pieces of a frame's near and large triangles. */
+    ULNA_PSX_SPARE_PACKETS = 48 * 1024,
     ULNA_PSX_LINK_MASK = 0xFFFFFF /**< All ones ends a list. */
 };
 
@@ -58,7 +60,7 @@ static inline uint32_t ulna_psx_link(const ulna_psx_canvas *canvas, const uint32
     return (uint32_t)((uintptr_t)target - (uintptr_t)canvas->origin) & ULNA_PSX_LINK_MASK;
 }
 
-/** The most that one draw writes: Gouraud triangles, GP0 0x34 if textured and 0x30 if not. */
+/** A packet for each triangle: Gouraud, GP0 0x34 if textured and 0x30 if not. */
 static inline uint32_t ulna_psx_packets_size(const ulna_psx_model *model,
                                              const ulna_psx_material *material) {
     return model->triangle_count * (material->flags & ULNA_PSX_TEXTURED ? 40 : 28);
@@ -69,6 +71,7 @@ static inline uint32_t ulna_psx_packets_size(const ulna_psx_model *model,
  * ambient colour and projection.
  *
  * Returns false, and draws nothing, if the canvas has less room than ulna_psx_packets_size().
+ * Near and large triangles are divided, as far as there is more room than that.
  */
 ULNA_PSX_API bool ulna_psx_draw(ulna_psx_canvas *canvas, const ulna_psx_view *view,
                                 const ulna_psx_model *model, const ulna_psx_matrix *pose,

@@ -44,6 +44,7 @@ typedef struct ulna_psx_model {
     uint32_t fps;       /**< The rate that was asked for; 0 in a static mesh. */
     /** Corners of a box around the vertices of every frame, in model units. */
     int32_t low[3], high[3];
+    uint32_t longest_edge; /**< Of any triangle in any frame, in model units. */
 
     uint32_t vertex_count, triangle_count;
     uint32_t bone_count, clip_count, frame_count; /**< All 0 in a static mesh. */

@@ -20,15 +20,15 @@ void ulna_psx_needs_add(ulna_psx_needs *needs, const ulna_psx_model *model,
     const uint32_t packets = model ? ulna_psx_packets_size(model, material) : 0;
     const uint32_t scratch = model ? ulna_psx_scratch_size(model) : 0;
     const uint32_t growth = scratch > needs->scratch ? scratch - needs->scratch : 0;
-    const uint32_t before = needs->memory ? needs->memory : 2 * TABLE_SIZE;
     needs->scratch += growth;
     /* A sum that wrapped round would pass for a small one. */
     needs->packets = psx_count_up(needs->packets, packets, UINT32_MAX);
-    needs->memory = psx_count_up(before, ACTOR_SIZE + growth + 2 * packets, UINT32_MAX);
+    needs->memory = psx_count_up(needs->memory, ACTOR_SIZE + growth + 2 * packets, UINT32_MAX);
 }
 
 ulna_psx_needs ulna_psx_scene_needs(const ulna_psx_scene *scene) {
-    ulna_psx_needs needs = {.memory = 2 * TABLE_SIZE};
+    ulna_psx_needs needs = {.packets = ULNA_PSX_SPARE_PACKETS,
+                            .memory = 2 * (TABLE_SIZE + ULNA_PSX_SPARE_PACKETS)};
     for (uint32_t i = 0; i < scene->object_count; i++) {
         const ulna_psx_object *object = &objects_of(scene)[i];
         ulna_psx_needs_add(&needs, model_of(scene, object), &object->material);
@@ -164,7 +164,7 @@ static void begin_frame(ulna_psx_stage *stage) {
     uint32_t *table = stage->frames[stage->frames_drawn++ % 2];
     canvas->table = table;
     canvas->next = table + ULNA_PSX_TABLE_LENGTH;
-    canvas->end = canvas->next + stage->needs.packets / 4;
+    canvas->end = canvas->next + ULNA_PSX_SPARE_PACKETS / 4;
 
     const uint32_t first = ulna_psx_link(canvas, table);
 #pragma GCC unroll 8
@@ -190,8 +190,11 @@ const uint32_t *ulna_psx_stage_draw(ulna_psx_stage *stage) {
             ulna_psx_animator_pose(animator, pose);
         }
         const ulna_psx_transform transform = ulna_psx_stage_transform(stage, i);
-        ulna_psx_draw(&stage->canvas, &view, model_of(scene, object), animator->skin ? pose : NULL,
-                      &transform, &object->material);
+        const ulna_psx_model *model = model_of(scene, object);
+        /* Each object brings its own room, so that no other's pieces can crowd it out. */
+        stage->canvas.end += ulna_psx_packets_size(model, &object->material) / 4;
+        ulna_psx_draw(&stage->canvas, &view, model, animator->skin ? pose : NULL, &transform,
+                      &object->material);
     }
     return &stage->canvas.table[ULNA_PSX_TABLE_LENGTH - 1];
 }

@@ -28,7 +28,7 @@ typedef struct ulna_psx_actor {
 /** What a scene needs beside its own bytes, as the console counts it. */
 typedef struct ulna_psx_needs {
     uint32_t scratch; /**< For the largest model. */
-    uint32_t packets; /**< For one frame in which every triangle of every object shows. */
+    uint32_t packets; /**< For one frame in which every triangle shows, and the spare ones. */
     uint32_t memory;  /**< In all: scratch, actors, and two frames' packets and tables. */
 } ulna_psx_needs;
 
@@ -46,7 +46,7 @@ typedef struct ulna_psx_stage {
     ulna_psx_canvas canvas;
 } ulna_psx_stage;
 
-/** Counts one more object into `needs`, which starts as zero. `model` may be NULL. */
+/** Counts one more object into `needs`. `model` may be NULL. */
 ULNA_PSX_API void ulna_psx_needs_add(ulna_psx_needs *needs, const ulna_psx_model *model,
                                      const ulna_psx_material *material);
 

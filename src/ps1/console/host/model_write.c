@@ -3,6 +3,7 @@
 #include "arrange.h"
 #include "model_check.h"
 
+#include <math.h>
 #include <string.h>
 
 static void *part(ulna_psx_model *model, uint32_t offset) {
@@ -138,23 +139,35 @@ static void write_texture(ulna_psx_model *model, const ulna_psx_model_desc *desc
     }
 }
 
-static void find_box(ulna_psx_model *model, const ulna_psx_model_desc *desc) {
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        int32_t low = INT32_MAX, high = INT32_MIN;
-        for (uint32_t frame = 0; frame == 0 || frame < model->frame_count; frame++) {
-            const ulna_psx_matrix *pose = ulna_psx_model_frame(model, frame);
-            for (uint32_t i = 0; i < desc->vertex_count; i++) {
-                const int16_t *p = desc->vertices[i].position;
-                const ulna_psx_matrix *bone = &pose[desc->vertices[i].bone];
-                const int32_t value = model->bone_count
-                                          ? psx_dot(bone->m[axis], p[0], p[1], p[2]) + bone->t[axis]
-                                          : p[axis];
-                low = value < low ? value : low;
-                high = value > high ? value : high;
-            }
+static void measure_frame(ulna_psx_model *model, const ulna_psx_model_desc *desc, uint32_t frame) {
+    int32_t places[ULNA_PSX_MAX_VERTICES][3];
+    for (uint32_t i = 0; i < desc->vertex_count; i++) {
+        const int16_t *p = desc->vertices[i].position;
+        const ulna_psx_matrix *bone = &ulna_psx_model_frame(model, frame)[desc->vertices[i].bone];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const int32_t value = places[i][axis] =
+                model->bone_count ? psx_dot(bone->m[axis], p[0], p[1], p[2]) + bone->t[axis]
+                                  : p[axis];
+            model->low[axis] = value < model->low[axis] ? value : model->low[axis];
+            model->high[axis] = value > model->high[axis] ? value : model->high[axis];
         }
-        model->low[axis] = low;
-        model->high[axis] = high;
+    }
+    for (uint32_t i = 0; i < 3 * desc->triangle_count; i++) {
+        const uint16_t *corners = desc->triangles[i / 3].vertices;
+        const int32_t *from = places[corners[i % 3]], *to = places[corners[(i + 1) % 3]];
+        const double x = to[0] - from[0], y = to[1] - from[1], z = to[2] - from[2];
+        const uint32_t length = (uint32_t)ceil(sqrt(x * x + y * y + z * z));
+        model->longest_edge = length > model->longest_edge ? length : model->longest_edge;
+    }
+}
+
+static void measure_frames(ulna_psx_model *model, const ulna_psx_model_desc *desc) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        model->low[axis] = INT32_MAX;
+        model->high[axis] = INT32_MIN;
+    }
+    for (uint32_t frame = 0; frame == 0 || frame < model->frame_count; frame++) {
+        measure_frame(model, desc, frame);
     }
 }
 
@@ -172,7 +185,7 @@ ulna_psx_model *ulna_psx_model_write(const ulna_psx_model_desc *desc, void *memo
     if (desc->texture_bits) {
         write_texture(model, desc);
     }
-    find_box(model, desc);
+    measure_frames(model, desc);
     model->checksum = ulna_psx_model_checksum(model);
     return model;
 }

@@ -53,7 +53,7 @@ typedef struct ulna_psx_model_desc {
 } ulna_psx_model_desc;
 
 /**
- * The header that ulna_psx_model_write() would write, but for its box and checksum: enough for
+ * The header that ulna_psx_model_write() would write, but for its extents and checksum: enough for
  * `size` and for the sizes of model.h. Reads no matrix or texel, and the matrices may be past their
  * limit.
  */
