@@ -54,7 +54,7 @@ static const ulna_psx_model *write_figure(void *memory) {
     static ulna_psx_vertex_desc vertices[LIMBS * RINGS * SIDES];
     static ulna_psx_triangle_desc triangles[LIMBS * (RINGS - 1) * SIDES * 2];
     static ulna_psx_matrix matrices[FRAMES * BONES];
-    static const ulna_psx_bone bones[BONES];
+    static ulna_psx_bone_desc bones[BONES];
     ulna_psx_model_desc desc = {.fps = FRAMES - 1,
                                 .vertices = vertices,
                                 .triangles = triangles,
@@ -76,6 +76,9 @@ static const ulna_psx_model *write_figure(void *memory) {
         for (uint32_t frame = 0; frame < FRAMES; frame++) {
             pose_limb(&matrices[frame * BONES + limb * LIMB_BONES], limb, frame);
         }
+    }
+    for (uint32_t bone = 0; bone < BONES; bone++) {
+        bones[bone].name = "";
     }
     return ulna_psx_model_write(&desc, memory);
 }

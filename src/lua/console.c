@@ -12,7 +12,7 @@ static const char *object_name(void *console, uint32_t object) {
 
 static const char *clip_name(void *console, uint32_t object, uint32_t clip) {
     const ulna_psx_model *skin = animator_of(console, object)->skin;
-    return clip < skin->clip_count ? ulna_psx_model_clips(skin)[clip].name : NULL;
+    return clip < skin->clip_count ? ulna_psx_clip_name(skin, clip) : NULL;
 }
 
 static void run_command(void *user, uint32_t object, const ulna_lua_command *command) {

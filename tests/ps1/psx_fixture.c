@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { TEXTURE_WIDTH = 13, TEXTURE_HEIGHT = 7, SCENE_ROOM = 512 * 1024 };
+enum { TEXTURE_WIDTH = 13, TEXTURE_HEIGHT = 7, NAME_ROOM = 16, SCENE_ROOM = 512 * 1024 };
 
 static void random_direction(uint64_t *seed, int16_t direction[3]) {
     const ulna_vec3 v = random_vec3(seed, -1, 1);
@@ -26,9 +26,11 @@ static ulna_psx_matrix random_matrix(uint64_t *seed) {
 static void add_skin(uint64_t *seed, ulna_psx_model_desc *desc) {
     static const ulna_psx_clip_desc clips[] = {
         {"Walk", ULNA_PSX_SECOND, 5}, {"Wave", ULNA_PSX_SECOND / 2, 3}, {"Still", 0, 1}};
-    ulna_psx_bone *bones = test_memory(desc->bone_count * sizeof *bones);
+    ulna_psx_bone_desc *bones = test_memory(desc->bone_count * sizeof *bones);
     for (uint32_t i = 0; i < desc->bone_count; i++) {
-        snprintf(bones[i].name, sizeof bones[i].name, "bone%u", i);
+        char *name = test_memory(NAME_ROOM);
+        snprintf(name, NAME_ROOM, "bone%u", i);
+        bones[i].name = name;
         bones[i].bind = random_matrix(seed);
     }
     ulna_psx_matrix *matrices =

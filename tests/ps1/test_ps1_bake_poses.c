@@ -59,7 +59,7 @@ static played play(ulna_model *model, const ulna_bytes *baked) {
                         FIXTURE_NEW(model, skin->vertex_count, track)};
     ulna_psx_model_read(skin, all.vertices, all.triangles);
     for (uint32_t i = 0; i < skin->vertex_count; i++) {
-        all.tracks[i] = (track){ulna_psx_model_bones(skin)[all.vertices[i].bone].name,
+        all.tracks[i] = (track){ulna_psx_bone_name(skin, all.vertices[i].bone),
                                 FIXTURE_NEW(model, skin->frame_count, point)};
     }
     ulna_psx_animator animator;

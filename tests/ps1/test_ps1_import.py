@@ -114,7 +114,13 @@ class Limits(BakeTest):
         self.assertIn(b"c" * 24 + b"\0", self.baked)
         self.check(lambda n: character(bones=["b" * n]), 31, "characters", "shorten it")
         self.assertIn(b"b" * 31 + b"\0", self.baked)
-        self.assertIn("26 bytes of UTF-8", self.refused(character(clips=["\u00e9" * 13])))
+
+    def test_names_count_characters_and_not_bytes(self):
+        for letter in "\u00e9", "\u8d70", "\U0001f98a":
+            report = self.check(lambda n: character(clips=[letter * n]), 24, "characters", "rename")
+            self.assertEqual(report["clips"], [letter * 24])
+            self.check(lambda n: character(bones=[letter * n]), 31, "characters", "shorten it")
+            self.assertIn((letter * 31).encode() + b"\0", self.baked)
 
     def test_short_names(self):
         model = character(bones=["r" * 31 + ":Hips"], clips=["r" * 24 + "|Run"])

@@ -2,8 +2,6 @@
 #include "import/model/budget.h"
 #include "ps1/bake/job.h"
 
-#include <stdio.h>
-
 enum {
     /* The model spans up to this many units: the GTE's matrices are no more exact than that. */
     BEST_SPAN = 8191,
@@ -134,20 +132,20 @@ static ulna_psx_matrix fix_matrix(const ulna_matrix *matrix, double metre) {
     return fixed;
 }
 
-static void fix_bone(const ps1_job *job, uint32_t index, double metre, ulna_psx_bone *fixed) {
+static void fix_bone(const ps1_job *job, uint32_t index, double metre, ulna_psx_bone_desc *fixed) {
     const ps1_bone *bone = &job->bones[index];
     const ulna_matrix bind = {{{bone->scale.x < 0 ? -1 : 1, 0, 0, -bone->center.x},
                                {0, 1, 0, -bone->center.y},
                                {0, 0, 1, -bone->center.z}}};
     fixed->bind = fix_matrix(&bind, metre);
-    snprintf(fixed->name, sizeof fixed->name, "%s", job->bone_reports[index].name);
+    fixed->name = job->bone_reports[index].name;
 }
 
 ulna_result ulna_ps1_fix_points(ps1_job *job) {
     ulna_psx_model_desc *desc = &job->desc;
     const uint32_t matrix_count = job->frame_count * desc->bone_count;
     ulna_psx_vertex_desc *vertices = PS1_NEW(job, desc->vertex_count, ulna_psx_vertex_desc);
-    ulna_psx_bone *bones = PS1_NEW(job, desc->bone_count, ulna_psx_bone);
+    ulna_psx_bone_desc *bones = PS1_NEW(job, desc->bone_count, ulna_psx_bone_desc);
     ulna_psx_matrix *matrices = PS1_NEW(job, matrix_count, ulna_psx_matrix);
     if (!vertices || !bones || !matrices) {
         return ulna_failure(job->error);

@@ -1,10 +1,9 @@
 #include "ps1/bake/limit.h"
 
-#include "ps1/console/capacity.h"
+#include "ps1/console/host/model_check.h"
 #include "runtime/skeleton/names.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 ulna_result ulna_ps1_check_limit(uint64_t figure, const char *unit, uint32_t limit,
                                  const char *cure, ulna_error *error) {
@@ -49,16 +48,11 @@ ulna_result ulna_ps1_check_figures(const ps1_figures *figures, bool animated, ul
 
 static ulna_result check_name(const char *kind, const char *name, uint32_t limit, const char *cure,
                               ulna_error *error) {
-    const size_t length = strlen(name);
-    bool ascii = true;
-    for (size_t i = 0; i < length; i++) {
-        ascii &= (unsigned char)name[i] < 128;
-    }
-    if (strlen(ulna_name_stem(name)) <= limit) {
+    if (ulna_psx_name_length(ulna_name_stem(name)) <= limit) {
         cure = "drop the rig's prefix from every name with --short-names";
     }
     const ulna_result result =
-        ulna_ps1_check_limit(length, ascii ? "characters" : "bytes of UTF-8", limit, cure, error);
+        ulna_ps1_check_limit(ulna_psx_name_length(name), "characters", limit, cure, error);
     if (result) {
         ulna_error_prefix(error, "the %s name \"%.160s\"", kind, name);
     }

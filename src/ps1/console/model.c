@@ -1,9 +1,10 @@
 #include "model.h"
 
-/* Searches records that each begin with their name. */
-static uint32_t find_name(const void *records, uint32_t stride, uint32_t count, const char *name) {
+static uint32_t find_name(const ulna_psx_model *model,
+                          const char *(*name_of)(const ulna_psx_model *, uint32_t), uint32_t count,
+                          const char *name) {
     for (uint32_t index = 0; index < count; index++) {
-        const char *stored = ulna_psx_at(records, index * stride);
+        const char *stored = name_of(model, index);
         uint32_t length = 0;
         while (stored[length] && stored[length] == name[length]) {
             length++;
@@ -16,9 +17,9 @@ static uint32_t find_name(const void *records, uint32_t stride, uint32_t count, 
 }
 
 uint32_t ulna_psx_find_clip(const ulna_psx_model *model, const char *name) {
-    return find_name(ulna_psx_model_clips(model), sizeof(ulna_psx_clip), model->clip_count, name);
+    return find_name(model, ulna_psx_clip_name, model->clip_count, name);
 }
 
 uint32_t ulna_psx_find_bone(const ulna_psx_model *model, const char *name) {
-    return find_name(ulna_psx_model_bones(model), sizeof(ulna_psx_bone), model->bone_count, name);
+    return find_name(model, ulna_psx_bone_name, model->bone_count, name);
 }

@@ -21,14 +21,14 @@ enum { ULNA_PSX_SCRATCH_PER_VERTEX = 12, ULNA_PSX_MAX_UNIT_SHIFT = 60 };
 enum { ULNA_PSX_MODEL_DOUBLE_SIDED = 1 };
 
 typedef struct ulna_psx_bone {
-    char name[ULNA_PSX_MAX_BONE_NAME + 1];
+    uint32_t name; /**< An offset into the model's names. */
     /** From the bone's own space to that of the stored vertices. Only attachments need it. */
     ulna_psx_matrix bind;
 } ulna_psx_bone;
 
 /** Frames are evenly spaced: the first is at time 0, and the last at `duration`. */
 typedef struct ulna_psx_clip {
-    char name[ULNA_PSX_MAX_CLIP_NAME + 4];
+    uint32_t name; /**< An offset into the model's names. */
     ulna_psx_time duration;
     uint32_t first_frame;
     uint32_t frame_count;
@@ -49,6 +49,7 @@ typedef struct ulna_psx_model {
     uint32_t vertex_count, triangle_count;
     uint32_t bone_count, clip_count, frame_count; /**< All 0 in a static mesh. */
     uint32_t batch_count, run_count;
+    uint32_t names_size;
 
     /** UVs count texels of a texture of this size, even if the model holds none. */
     uint32_t texture_width, texture_height;
@@ -58,6 +59,7 @@ typedef struct ulna_psx_model {
     uint32_t batches, runs, vertices, triangles; /**< See geometry.h. */
     uint32_t bones;                              /**< ulna_psx_bone */
     uint32_t clips;                              /**< ulna_psx_clip */
+    uint32_t names;                              /**< UTF-8, each ended by a zero */
     uint32_t matrices;                           /**< ulna_psx_matrix, frame by frame */
     uint32_t palette;                            /**< 2^texture_bits colours, as in video RAM */
     uint32_t texels;                             /**< Rows of cells, as in video RAM */
@@ -76,6 +78,14 @@ static inline const ulna_psx_bone *ulna_psx_model_bones(const ulna_psx_model *mo
 
 static inline const ulna_psx_clip *ulna_psx_model_clips(const ulna_psx_model *model) {
     return (const ulna_psx_clip *)ulna_psx_at(model, model->clips);
+}
+
+static inline const char *ulna_psx_bone_name(const ulna_psx_model *model, uint32_t bone) {
+    return (const char *)ulna_psx_at(model, model->names + ulna_psx_model_bones(model)[bone].name);
+}
+
+static inline const char *ulna_psx_clip_name(const ulna_psx_model *model, uint32_t clip) {
+    return (const char *)ulna_psx_at(model, model->names + ulna_psx_model_clips(model)[clip].name);
 }
 
 /** One matrix for each bone. Frames are counted through all clips. */

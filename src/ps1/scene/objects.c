@@ -61,7 +61,7 @@ static const ulna_key object_keys[] = {
 };
 
 static const char *clip_name(const void *skin, uint32_t clip) {
-    return ulna_psx_model_clips(skin)[clip].name;
+    return ulna_psx_clip_name(skin, clip);
 }
 
 ulna_result ulna_ps1_find_clip(const ulna_psx_model *skin, const char *name, uint32_t *clip,

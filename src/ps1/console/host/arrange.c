@@ -135,6 +135,7 @@ void ulna_psx_lay_out(ulna_psx_model *header) {
     reserve(header, 1, sizeof(uint32_t)); /* Drawing reads a word ahead. */
     header->bones = reserve(header, header->bone_count, sizeof(ulna_psx_bone));
     header->clips = reserve(header, header->clip_count, sizeof(ulna_psx_clip));
+    header->names = reserve(header, header->names_size, 1);
     header->matrices = reserve(header, (uint64_t)header->frame_count * header->bone_count,
                                sizeof(ulna_psx_matrix));
     header->palette = reserve(header, bits ? 1U << bits : 0, sizeof(uint16_t));

@@ -23,7 +23,8 @@ static bool counts_are_valid(const ulna_psx_model *model) {
            within(model->run_count, 1, PSX_MAX_RUNS) &&
            within(model->texture_width, 1, ULNA_PSX_MAX_TEXTURE_SIDE) &&
            within(model->texture_height, 1, ULNA_PSX_MAX_TEXTURE_SIDE) &&
-           (bits == 0 || bits == 4 || bits == 8) && model->flags <= ULNA_PSX_MODEL_DOUBLE_SIDED &&
+           (bits == 0 || bits == 4 || bits == 8) && model->names_size <= UINT16_MAX &&
+           model->flags <= ULNA_PSX_MODEL_DOUBLE_SIDED &&
            model->unit_shift >= -ULNA_PSX_MAX_UNIT_SHIFT &&
            model->unit_shift <= ULNA_PSX_MAX_UNIT_SHIFT;
 }
@@ -99,17 +100,33 @@ static bool colors_are_valid(const ulna_psx_model *model) {
     return bits >> 24 == 0;
 }
 
+size_t ulna_psx_name_length(const char *name) {
+    size_t characters = 0;
+    for (uint32_t bytes = 0; *name; name++) {
+        const bool continues = (*name & 0xC0) == 0x80 && within(bytes, 1, 3);
+        bytes = continues ? bytes + 1 : 1;
+        characters += !continues;
+    }
+    return characters;
+}
+
+static bool name_is_valid(const ulna_psx_model *model, uint32_t offset, uint32_t longest) {
+    const char *names = ulna_psx_at(model, model->names);
+    return offset < model->names_size && !names[model->names_size - 1] &&
+           ulna_psx_name_length(names + offset) <= longest;
+}
+
 static bool animation_is_valid(const ulna_psx_model *model) {
     for (uint32_t i = 0; i < model->bone_count; i++) {
-        if (ulna_psx_model_bones(model)[i].name[ULNA_PSX_MAX_BONE_NAME]) {
+        if (!name_is_valid(model, ulna_psx_model_bones(model)[i].name, ULNA_PSX_MAX_BONE_NAME)) {
             return false;
         }
     }
     uint32_t frame = 0;
     for (uint32_t i = 0; i < model->clip_count; i++) {
         const ulna_psx_clip *clip = &ulna_psx_model_clips(model)[i];
-        if (clip->name[ULNA_PSX_MAX_CLIP_NAME] || clip->duration > INT32_MAX ||
-            clip->first_frame != frame ||
+        if (!name_is_valid(model, clip->name, ULNA_PSX_MAX_CLIP_NAME) ||
+            clip->duration > INT32_MAX || clip->first_frame != frame ||
             !within(clip->frame_count, 1, model->frame_count - frame)) {
             return false;
         }

@@ -28,6 +28,10 @@ static ulna_psx_model header_for(const ulna_psx_model_desc *desc, const psx_arra
     for (uint32_t i = 0; i < desc->clip_count; i++) {
         header.frame_count =
             psx_count_up(header.frame_count, desc->clips[i].frame_count, UINT32_MAX);
+        header.names_size += (uint32_t)strlen(desc->clips[i].name) + 1;
+    }
+    for (uint32_t i = 0; i < desc->bone_count; i++) {
+        header.names_size += (uint32_t)strlen(desc->bones[i].name) + 1;
     }
     ulna_psx_lay_out(&header);
     return header;
@@ -93,10 +97,12 @@ static void write_triangles(ulna_psx_model *model, const ulna_psx_model_desc *de
     memcpy(part(model, model->runs), order->runs, order->run_count * sizeof(psx_run));
 }
 
-static void copy_name(char *stored, const char *name, uint32_t longest) {
-    for (uint32_t i = 0; i < longest && name[i]; i++) {
-        stored[i] = name[i];
-    }
+/* Stores a name at the offset `*next`, which it returns and advances. */
+static uint32_t add_name(ulna_psx_model *model, const char *name, uint32_t *next) {
+    const uint32_t offset = *next, size = (uint32_t)strlen(name) + 1;
+    memcpy(part(model, model->names + offset), name, size);
+    *next += size;
+    return offset;
 }
 
 static uint32_t frame_rate(const ulna_psx_clip_desc *clip) {
@@ -109,19 +115,20 @@ static uint32_t frame_rate(const ulna_psx_clip_desc *clip) {
 }
 
 static void write_animation(ulna_psx_model *model, const ulna_psx_model_desc *desc) {
+    uint32_t next_name = 0;
     ulna_psx_bone *bones = part(model, model->bones);
     for (uint32_t i = 0; i < desc->bone_count; i++) {
-        copy_name(bones[i].name, desc->bones[i].name, ULNA_PSX_MAX_BONE_NAME);
+        bones[i].name = add_name(model, desc->bones[i].name, &next_name);
         bones[i].bind = desc->bones[i].bind;
     }
     ulna_psx_clip *clips = part(model, model->clips);
     for (uint32_t i = 0, frame = 0; i < desc->clip_count; frame += desc->clips[i++].frame_count) {
         const ulna_psx_clip_desc *clip = &desc->clips[i];
-        clips[i] = (ulna_psx_clip){.duration = clip->duration,
+        clips[i] = (ulna_psx_clip){.name = add_name(model, clip->name, &next_name),
+                                   .duration = clip->duration,
                                    .first_frame = frame,
                                    .frame_count = clip->frame_count,
                                    .frame_rate = frame_rate(clip)};
-        copy_name(clips[i].name, clip->name, ULNA_PSX_MAX_CLIP_NAME);
     }
     memcpy(part(model, model->matrices), desc->matrices, ulna_psx_matrices_size(model));
 }

@@ -18,6 +18,11 @@ typedef struct ulna_psx_triangle_desc {
     uint8_t uv[3][2];     /**< Texels from the top left. */
 } ulna_psx_triangle_desc;
 
+typedef struct ulna_psx_bone_desc {
+    const char *name;
+    ulna_psx_matrix bind;
+} ulna_psx_bone_desc;
+
 typedef struct ulna_psx_clip_desc {
     const char *name;
     ulna_psx_time duration; /**< Below 2^31. */
@@ -36,7 +41,7 @@ typedef struct ulna_psx_model_desc {
     uint32_t triangle_count;
 
     /** No bones make a static mesh. A skin has at least one clip. */
-    const ulna_psx_bone *bones;
+    const ulna_psx_bone_desc *bones;
     uint32_t bone_count;
     const ulna_psx_clip_desc *clips;
     uint32_t clip_count;
