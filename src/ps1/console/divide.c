@@ -28,18 +28,6 @@ typedef struct divider {
     bool is_static;
 } divider;
 
-static inline int32_t least(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
-static inline int32_t most(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
-static inline int32_t apart(int32_t a, int32_t b) {
-    return a > b ? a - b : b - a;
-}
-
 static inline int32_t pixel_x(const psx_point *point) {
     return (int16_t)point->xy;
 }
@@ -51,7 +39,8 @@ static inline int32_t pixel_y(const psx_point *point) {
 uint32_t ulna_psx_close_depth(const ulna_psx_view *view, const ulna_psx_model *model,
                               const ulna_psx_transform *transform) {
     const int32_t *scale = transform->scale;
-    const int32_t largest = most(apart(scale[0], 0), most(apart(scale[1], 0), apart(scale[2], 0)));
+    const int32_t largest =
+        psx_most(psx_apart(scale[0], 0), psx_most(psx_apart(scale[1], 0), psx_apart(scale[2], 0)));
     const uint32_t edge = (uint32_t)((uint64_t)model->longest_edge * (uint32_t)largest >> 16);
     /* Perspective stretches an edge most in the screen's corners. */
     const uint32_t stretch = view->focal_length + (uint32_t)(view->center[0] + view->center[1]);
@@ -61,7 +50,7 @@ uint32_t ulna_psx_close_depth(const ulna_psx_view *view, const ulna_psx_model *m
 }
 
 static inline bool is_within_reach(int32_t x, int32_t y) {
-    return apart(x, 0) < SCREEN_REACH && apart(y, 0) < SCREEN_REACH;
+    return psx_apart(x, 0) < SCREEN_REACH && psx_apart(y, 0) < SCREEN_REACH;
 }
 
 /* The GTE's division overflows within half the focal length. */
@@ -103,11 +92,11 @@ static corner middle_of(const ulna_psx_view *view, const corner *a, const corner
 }
 
 static inline int32_t span_of(const psx_point *a, const psx_point *b) {
-    return most(apart(pixel_x(a), pixel_x(b)), apart(pixel_y(a), pixel_y(b)));
+    return psx_most(psx_apart(pixel_x(a), pixel_x(b)), psx_apart(pixel_y(a), pixel_y(b)));
 }
 
 static inline bool warps(int32_t span, int32_t depth, int32_t other_depth) {
-    return span * apart(depth, other_depth) > 2 * MOST_WARP * (depth + other_depth);
+    return span * psx_apart(depth, other_depth) > 2 * MOST_WARP * (depth + other_depth);
 }
 
 static inline bool is_drawable(const corner *a, const corner *b) {
@@ -121,7 +110,7 @@ static int32_t urge_to_halve(const corner *a, const corner *b, bool against_warp
           warps(span_of(&a->point, &b->point), (int32_t)a->point.depth, (int32_t)b->point.depth))) {
         return 0;
     }
-    const int32_t length = apart(a->x, b->x) + apart(a->y, b->y) + apart(a->z, b->z);
+    const int32_t length = psx_apart(a->x, b->x) + psx_apart(a->y, b->y) + psx_apart(a->z, b->z);
     return length > ULNA_PSX_NEAREST ? length : 0;
 }
 
@@ -130,7 +119,8 @@ static void link_packet(divider *d, const psx_point *a, const psx_point *b, cons
                         uint32_t first_uv, uint32_t other_uvs) {
     const psx_brush *with = d->with;
     ulna_psx_canvas *canvas = d->canvas;
-    const int32_t farthest = most((int32_t)a->depth, most((int32_t)b->depth, (int32_t)c->depth));
+    const int32_t farthest =
+        psx_most((int32_t)a->depth, psx_most((int32_t)b->depth, (int32_t)c->depth));
     const uint32_t depths = d->is_static ? 3 * (uint32_t)farthest : a->depth + b->depth + c->depth;
     const uint32_t entry = depths >> with->depth_shift, stride = d->packet_words / 3;
     if (entry >= canvas->table_length) {
@@ -171,7 +161,7 @@ static void divide(divider *d, const corner *a, const corner *b, const corner *c
     for (uint32_t i = 0; i < 3; i++) {
         const int32_t urge = urge_to_halve(ring[i], ring[i + 1], against_warping);
         edge = urge > strongest ? i : edge;
-        strongest = most(urge, strongest);
+        strongest = psx_most(urge, strongest);
     }
     if (strongest && halvings < MOST_HALVINGS) {
         const corner middle = middle_of(d->with->view, ring[edge], ring[edge + 1]);
@@ -218,19 +208,21 @@ static int64_t volume_of(const corner *a, const corner *b, const corner *c) {
 static bool link_whole(divider *d, const psx_triangle *triangle, const psx_point *p,
                        const psx_point *q, const psx_point *r) {
     const ulna_psx_view *view = d->with->view;
-    const int32_t nearest = least((int32_t)p->depth, least((int32_t)q->depth, (int32_t)r->depth));
-    const int32_t farthest = most((int32_t)p->depth, most((int32_t)q->depth, (int32_t)r->depth));
+    const int32_t nearest =
+        psx_least((int32_t)p->depth, psx_least((int32_t)q->depth, (int32_t)r->depth));
+    const int32_t farthest =
+        psx_most((int32_t)p->depth, psx_most((int32_t)q->depth, (int32_t)r->depth));
     if (nearest <= (int32_t)view->focal_length / 2) {
         return farthest < ULNA_PSX_NEAREST;
     }
-    const int32_t left = least(pixel_x(p), least(pixel_x(q), pixel_x(r)));
-    const int32_t right = most(pixel_x(p), most(pixel_x(q), pixel_x(r)));
-    const int32_t top = least(pixel_y(p), least(pixel_y(q), pixel_y(r)));
-    const int32_t bottom = most(pixel_y(p), most(pixel_y(q), pixel_y(r)));
+    const int32_t left = psx_least(pixel_x(p), psx_least(pixel_x(q), pixel_x(r)));
+    const int32_t right = psx_most(pixel_x(p), psx_most(pixel_x(q), pixel_x(r)));
+    const int32_t top = psx_least(pixel_y(p), psx_least(pixel_y(q), pixel_y(r)));
+    const int32_t bottom = psx_most(pixel_y(p), psx_most(pixel_y(q), pixel_y(r)));
     if (right < 0 || bottom < 0 || left > 2 * view->center[0] || top > 2 * view->center[1]) {
         return true;
     }
-    const int32_t span = most(right - left, bottom - top);
+    const int32_t span = psx_most(right - left, bottom - top);
     if (span > LONGEST_SPAN || (d->is_static && warps(span, nearest, farthest))) {
         return false;
     }

@@ -67,8 +67,8 @@ static inline uint32_t ulna_psx_packets_size(const ulna_psx_model *model,
 }
 
 /**
- * `pose` holds a matrix for each bone, or is NULL for a static mesh. Overwrites the GTE's matrices,
- * ambient colour and projection.
+ * `pose` holds a matrix for each bone, or for a static mesh one matrix or NULL. Overwrites the
+ * GTE's matrices, ambient colour and projection.
  *
  * Returns false, and draws nothing, if the canvas has less room than ulna_psx_packets_size().
  * Near and large triangles are divided, as far as there is more room than that.

@@ -4,6 +4,18 @@
 
 #include "base.h"
 
+static inline int32_t psx_least(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+static inline int32_t psx_most(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
+
+static inline int32_t psx_apart(int32_t a, int32_t b) {
+    return a > b ? a - b : b - a;
+}
+
 static inline int32_t psx_clamp(int32_t value, int32_t lowest, int32_t highest) {
     return value < lowest ? lowest : value > highest ? highest : value;
 }
@@ -27,7 +39,7 @@ static inline int32_t psx_dot(const int16_t row[3], int32_t x, int32_t y, int32_
     return (int32_t)((sum + ULNA_PSX_ONE / 2) >> 12);
 }
 
-/** `part / whole` in 65,536ths, for a part that is less than the whole. */
+/** `part / whole` in 65,536ths, for a part that is no more than the whole. */
 ULNA_PSX_API uint32_t ulna_psx_fraction(uint32_t part, uint32_t whole);
 
 /** The quaternion need not be of unit length; zero gives the identity. */

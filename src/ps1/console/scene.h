@@ -26,6 +26,12 @@ typedef struct ulna_psx_object {
     ulna_psx_transform transform;
     ulna_psx_material material;
     ulna_psx_animator_desc animator; /**< Of a static mesh, only `enabled` is read. */
+    /**
+     * If `is_attached`, the transform is an offset from a bone, as ulna_psx_attach() takes it. The
+     * holder has a skin, and is not attached itself.
+     */
+    uint16_t holder;
+    uint8_t bone, is_attached;
 } ulna_psx_object;
 
 /** Only ENABLE and MOVE act on an object that has no skin. */

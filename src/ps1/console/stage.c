@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "attach.h"
 #include "fixed.h"
 
 /* An actor's room is the same everywhere, though the host's pointers are wider. */
@@ -174,27 +175,49 @@ static void begin_frame(ulna_psx_stage *stage) {
     table[0] = ULNA_PSX_LINK_MASK;
 }
 
+/* Turns an object's own transform and pose into those that it has on its holder's bone. */
+static void follow_bone(const ulna_psx_stage *stage, const ulna_psx_object *object,
+                        ulna_psx_transform *transform, ulna_psx_matrix *pose) {
+    const ulna_psx_actor *holder = &stage->actors[object->holder];
+    const ulna_psx_transform place = motion_now(&holder->motion);
+    const ulna_psx_matrix bone = ulna_psx_animator_bone(&holder->animator, object->bone);
+    const ulna_psx_attachment prop = ulna_psx_attach(&place, &bone, transform);
+    const uint32_t bone_count = model_of(stage->scene, object)->bone_count;
+    *transform = prop.transform;
+    for (uint32_t i = 0; i == 0 || i < bone_count; i++) {
+        pose[i] = bone_count ? ulna_psx_matrix_multiply(&prop.pose, &pose[i]) : prop.pose;
+    }
+}
+
+static void draw_object(ulna_psx_stage *stage, const ulna_psx_view *view, uint32_t index) {
+    const ulna_psx_object *object = &objects_of(stage->scene)[index];
+    const ulna_psx_model *model = model_of(stage->scene, object);
+    const ulna_psx_animator *animator = &stage->actors[index].animator;
+    if (!model || !animator->enabled ||
+        (object->is_attached && !stage->actors[object->holder].animator.enabled)) {
+        return;
+    }
+    ulna_psx_matrix pose[ULNA_PSX_MAX_BONES];
+    ulna_psx_transform transform = ulna_psx_stage_transform(stage, index);
+    if (model->bone_count) {
+        ulna_psx_animator_pose(animator, pose);
+    }
+    if (object->is_attached) {
+        follow_bone(stage, object, &transform, pose);
+    }
+    /* Each object brings its own room, so that no other's pieces can crowd it out. */
+    stage->canvas.end += ulna_psx_packets_size(model, &object->material) / 4;
+    ulna_psx_draw(&stage->canvas, view, model,
+                  model->bone_count || object->is_attached ? pose : NULL, &transform,
+                  &object->material);
+}
+
 const uint32_t *ulna_psx_stage_draw(ulna_psx_stage *stage) {
-    const ulna_psx_scene *scene = stage->scene;
     begin_frame(stage);
-    ulna_psx_view view = scene->view;
+    ulna_psx_view view = stage->scene->view;
     view.camera = motion_now(&stage->camera);
-    for (uint32_t i = 0; i < scene->object_count; i++) {
-        const ulna_psx_object *object = &objects_of(scene)[i];
-        const ulna_psx_animator *animator = &stage->actors[i].animator;
-        if (!object->model || !animator->enabled) {
-            continue;
-        }
-        ulna_psx_matrix pose[ULNA_PSX_MAX_BONES];
-        if (animator->skin) {
-            ulna_psx_animator_pose(animator, pose);
-        }
-        const ulna_psx_transform transform = ulna_psx_stage_transform(stage, i);
-        const ulna_psx_model *model = model_of(scene, object);
-        /* Each object brings its own room, so that no other's pieces can crowd it out. */
-        stage->canvas.end += ulna_psx_packets_size(model, &object->material) / 4;
-        ulna_psx_draw(&stage->canvas, &view, model, animator->skin ? pose : NULL, &transform,
-                      &object->material);
+    for (uint32_t i = 0; i < stage->scene->object_count; i++) {
+        draw_object(stage, &view, i);
     }
     return &stage->canvas.table[ULNA_PSX_TABLE_LENGTH - 1];
 }

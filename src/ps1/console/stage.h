@@ -69,7 +69,7 @@ ULNA_PSX_API void ulna_psx_stage_advance(ulna_psx_stage *stage, uint32_t blanks)
  */
 ULNA_PSX_API void ulna_psx_stage_apply(ulna_psx_stage *stage, const ulna_psx_cue *cue);
 
-/** Where an object or ULNA_PSX_CAMERA is now. */
+/** Where an object or ULNA_PSX_CAMERA is now; for an attached object, its offset. */
 ULNA_PSX_API ulna_psx_transform ulna_psx_stage_transform(const ulna_psx_stage *stage,
                                                          uint32_t object);
 

@@ -63,7 +63,7 @@ static void visit_scene(const ulna_ps1_stage *stage, visitor *visit, void *user)
     for (uint32_t i = 0; i < stage->info.object_count + stage->cue_count; i++) {
         uint32_t object;
         ulna_transform transform;
-        if (placement(stage, i, &object, &transform)) {
+        if (placement(stage, i, &object, &transform) && !ulna_ps1_is_attached(stage, object)) {
             visit_object(stage, object, &transform, visit, user);
         }
     }
@@ -96,24 +96,46 @@ float ulna_ps1_size_of(const ulna_ps1_stage *stage, uint32_t object) {
     return diagonal(&bounds);
 }
 
+static ulna_matrix float_matrix(const ulna_psx_matrix *stored) {
+    ulna_matrix matrix;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            matrix.m[row][column] = (float)stored->m[row][column] / ULNA_PSX_ONE;
+        }
+        matrix.m[row][3] = stored->t[row];
+    }
+    return matrix;
+}
+
 static void widen_by_frame(const ulna_psx_model *skin, uint32_t frame, const ulna_ps1_box *bones,
                            ulna_ps1_box *box) {
     for (uint32_t bone = 0; bone < skin->bone_count; bone++) {
-        const ulna_psx_matrix *stored = &ulna_psx_model_frame(skin, frame)[bone];
-        ulna_matrix matrix;
-        for (int row = 0; row < 3; row++) {
-            for (int column = 0; column < 3; column++) {
-                matrix.m[row][column] = (float)stored->m[row][column] / ULNA_PSX_ONE;
-            }
-            matrix.m[row][3] = stored->t[row];
-        }
+        const ulna_matrix matrix = float_matrix(&ulna_psx_model_frame(skin, frame)[bone]);
         visit_corners(&bones[bone], 1, &matrix, widen, box);
     }
 }
 
+/* What a skin holds counts as part of its bones. */
+static void widen_by_props(const ulna_ps1_stage *stage, uint32_t holder, ulna_ps1_box *bones) {
+    const ulna_psx_model *skin = ulna_ps1_skin_of(stage, holder);
+    for (uint32_t i = 0; i < stage->info.object_count + stage->cue_count; i++) {
+        uint32_t prop;
+        ulna_transform offset;
+        if (placement(stage, i, &prop, &offset) && ulna_ps1_is_attached(stage, prop) &&
+            stage->objects[prop].holder == holder) {
+            const uint32_t bone = stage->objects[prop].bone;
+            const ulna_matrix bind = float_matrix(&ulna_psx_model_bones(skin)[bone].bind);
+            ulna_ps1_box box = {0};
+            visit_object(stage, prop, &offset, widen, &box);
+            visit_corners(&box, ldexpf(1, skin->unit_shift), &bind, widen, &bones[bone]);
+        }
+    }
+}
+
 /* `clips` has a bit for each clip. */
-static ulna_result measure_clips(const ulna_psx_model *skin, uint32_t clips, ulna_ps1_box *box,
+static ulna_result measure_clips(ulna_ps1_stage *stage, uint32_t object, uint32_t clips,
                                  ulna_error *error) {
+    const ulna_psx_model *skin = ulna_ps1_skin_of(stage, object);
     ulna_arena scratch = {0};
     ulna_psx_vertex_desc *vertices =
         ULNA_NEW(&scratch, skin->vertex_count, ulna_psx_vertex_desc, error);
@@ -130,16 +152,17 @@ static ulna_result measure_clips(const ulna_psx_model *skin, uint32_t clips, uln
         widen(&bones[vertices[i].bone], (ulna_vec3){position[0], position[1], position[2]});
     }
     ulna_arena_release(&scratch);
+    widen_by_props(stage, object, bones);
     for (uint32_t i = 0; i < skin->clip_count; i++) {
         const ulna_psx_clip *clip = &ulna_psx_model_clips(skin)[i];
         for (uint32_t frame = 0; clips >> i & 1 && frame < clip->frame_count; frame++) {
-            widen_by_frame(skin, clip->first_frame + frame, bones, box);
+            widen_by_frame(skin, clip->first_frame + frame, bones, &stage->objects[object].shown);
         }
     }
     return ULNA_OK;
 }
 
-/* A skin's own box spans the travel of every clip, which only a script might need. */
+/* Other clips may travel far, and only a script might play them. */
 ulna_result ulna_ps1_measure_shown(ulna_ps1_stage *stage, ulna_error *error) {
     uint32_t played[ULNA_PS1_MAX_OBJECTS] = {0};
     for (uint32_t i = 0; i < stage->cue_count; i++) {
@@ -149,11 +172,9 @@ ulna_result ulna_ps1_measure_shown(ulna_ps1_stage *stage, ulna_error *error) {
     }
     ulna_result result = ULNA_OK;
     for (uint32_t i = 0; i < stage->info.object_count && !result; i++) {
-        const ulna_psx_model *skin = ulna_ps1_skin_of(stage, i);
-        ulna_ps1_object *object = &stage->objects[i];
-        if (skin && !stage->info.script_count) {
-            result = measure_clips(skin, played[i] | 1U << object->animator.default_clip,
-                                   &object->shown, error);
+        const uint32_t clips = played[i] | 1U << stage->objects[i].animator.default_clip;
+        if (ulna_ps1_skin_of(stage, i)) {
+            result = measure_clips(stage, i, stage->info.script_count ? UINT32_MAX : clips, error);
         }
     }
     return result;
@@ -205,24 +226,36 @@ void ulna_ps1_choose_camera_and_lights(ulna_ps1_stage *stage) {
     }
 }
 
+/* The finest unit in which no model is scaled by more than LARGEST_SCALE. */
+static float most_units_per_metre(const ulna_ps1_stage *stage, const float *scales) {
+    float units = INFINITY;
+    for (uint32_t i = 0; i < stage->info.object_count; i++) {
+        const ulna_psx_model *model = ulna_ps1_model_of(stage, i);
+        const float scale =
+            scales[i] * (ulna_ps1_is_attached(stage, i) ? scales[stage->objects[i].holder] : 1);
+        if (model && scale > 0) {
+            units = fminf(units, ldexpf(LARGEST_SCALE / scale, model->unit_shift));
+        }
+    }
+    return units;
+}
+
 ulna_result ulna_ps1_choose_units(ulna_ps1_stage *stage, ulna_error *error) {
     ulna_ps1_box bounds = {0};
     visit_scene(stage, widen, &bounds);
     widen(&bounds, stage->camera.position);
-    float units_per_metre = INFINITY;
+    float scales[ULNA_PS1_MAX_OBJECTS + 1] = {0};
     for (uint32_t i = 0; i < stage->info.object_count + stage->cue_count; i++) {
         uint32_t object;
         ulna_transform at;
         if (!placement(stage, i, &object, &at)) {
             continue;
         }
-        widen(&bounds, at.translation);
-        const ulna_psx_model *model = ulna_ps1_model_of(stage, object);
-        const float scale = fmaxf(fabsf(at.scale.x), fmaxf(fabsf(at.scale.y), fabsf(at.scale.z)));
-        if (model && scale > 0) {
-            units_per_metre =
-                fminf(units_per_metre, ldexpf(LARGEST_SCALE / scale, model->unit_shift));
+        if (!ulna_ps1_is_attached(stage, object)) {
+            widen(&bounds, at.translation);
         }
+        scales[object] = fmaxf(fmaxf(scales[object], fabsf(at.scale.x)),
+                               fmaxf(fabsf(at.scale.y), fabsf(at.scale.z)));
     }
     const float reach = diagonal(&bounds);
     if (!(reach <= 1e9F && reach >= 1e-9F)) {
@@ -232,7 +265,7 @@ ulna_result ulna_ps1_choose_units(ulna_ps1_stage *stage, ulna_error *error) {
                          reach);
     }
     stage->origin = middle(&bounds);
-    stage->world_shift = ilogbf(fminf(units_per_metre, FARTHEST / reach));
+    stage->world_shift = ilogbf(fminf(most_units_per_metre(stage, scales), FARTHEST / reach));
     const float deepest = 3 * ldexpf(reach, stage->world_shift) * 1.05F;
     while (deepest >= (float)((uint32_t)ULNA_PSX_TABLE_LENGTH << stage->depth_shift)) {
         stage->depth_shift++;

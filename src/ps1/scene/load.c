@@ -85,10 +85,16 @@ typedef struct second_pass {
     uint32_t object;
 } second_pass;
 
-static ulna_result read_animation(void *user, json_t *entry) {
+static ulna_result read_references(void *user, json_t *entry) {
     second_pass *pass = user;
     json_t *animation = json_object_get(entry, "animation");
+    json_t *attach = json_object_get(entry, "attach");
     const uint32_t owner = pass->object++;
+    const ulna_result result =
+        attach ? ulna_ps1_read_attachment(pass->reader, attach, owner) : ULNA_OK;
+    if (result) {
+        return ulna_ps1_under(pass->reader, "attach", result);
+    }
     return animation ? ulna_ps1_under(pass->reader, "animation",
                                       ulna_ps1_read_sequence(pass->reader, animation, owner))
                      : ULNA_OK;
@@ -109,7 +115,7 @@ static ulna_result read_lists(ulna_ps1_reader *reader, const fields *given) {
         result ? result : ulna_ps1_targets_describe(reader->stage, &reader->targets, keys->error);
     result = result ? result
                     : ulna_ps1_read_each(keys, "objects", given->objects, ULNA_PS1_MAX_OBJECTS,
-                                         read_animation, &(second_pass){reader, 0});
+                                         read_references, &(second_pass){reader, 0});
     return result ? result
                   : ulna_ps1_read_each(keys, "timelines", given->timelines, ULNA_PS1_MAX_TIMELINES,
                                        read_timeline, reader);

@@ -44,7 +44,9 @@ typedef struct ulna_ps1_object {
     uint32_t sheet;             /* Or ULNA_NONE. */
     ulna_psx_material material; /* Without the sheet's place. */
     ulna_psx_animator_desc animator;
-    ulna_ps1_box shown; /* Of the clips that it plays, in model units. Empty for the whole model. */
+    /* The object, or ULNA_NONE, and its bone, from which the transform then counts. */
+    uint32_t holder, bone;
+    ulna_ps1_box shown; /* Of a skin's clips that may play, and of what it holds; in its units. */
 } ulna_ps1_object;
 
 /* A timeline or a standalone clip, bound to the scene's objects (see targets.h). */
@@ -117,6 +119,11 @@ static inline const ulna_psx_model *ulna_ps1_model_of(const ulna_ps1_stage *stag
 static inline const ulna_psx_model *ulna_ps1_skin_of(const ulna_ps1_stage *stage, uint32_t object) {
     const ulna_psx_model *model = ulna_ps1_model_of(stage, object);
     return model && model->magic == ULNA_PSX_SKIN_MAGIC ? model : NULL;
+}
+
+/* Also false for the camera. */
+static inline bool ulna_ps1_is_attached(const ulna_ps1_stage *stage, uint32_t object) {
+    return object < stage->info.object_count && stage->objects[object].holder != ULNA_NONE;
 }
 
 static inline ulna_time ulna_ps1_clip_duration(const ulna_psx_model *skin, uint32_t clip) {

@@ -56,6 +56,7 @@ static const ulna_key object_keys[] = {
     ULNA_PS1_KEY("script", json, object_fields, script),
     /* Read once every object is known. */
     {.name = "animation", .read = ulna_ps1_read_nothing},
+    {.name = "attach", .read = ulna_ps1_read_nothing},
     ULNA_PS1_COMMENT,
     {0},
 };
@@ -77,6 +78,7 @@ static ulna_ps1_object *add_object(ulna_ps1_stage *stage, const char *name) {
                                 .transform = ULNA_TRANSFORM_IDENTITY,
                                 .asset = ULNA_NONE,
                                 .sheet = ULNA_NONE,
+                                .holder = ULNA_NONE,
                                 .animator = {ULNA_PSX_UNIT, 0, true, true, true}};
     return object;
 }

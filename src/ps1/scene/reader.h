@@ -55,6 +55,10 @@ ulna_result ulna_ps1_add_lone_model(ulna_ps1_reader *reader, const char *path, c
 ulna_result ulna_ps1_find_clip(const ulna_psx_model *skin, const char *name, uint32_t *clip,
                                ulna_error *error);
 
+/* attach.c. Needs every object. */
+
+ulna_result ulna_ps1_read_attachment(ulna_ps1_reader *reader, json_t *value, uint32_t prop);
+
 /* sequences.c. `owner` is the object of a standalone clip, or ULNA_NONE for a timeline. */
 
 ulna_result ulna_ps1_read_sequence(ulna_ps1_reader *reader, json_t *value, uint32_t owner);

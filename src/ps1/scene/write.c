@@ -36,12 +36,17 @@ static ulna_psx_transform console_transform(const ulna_ps1_stage *stage, uint32_
     const ulna_quat q = transform->rotation;
     ulna_psx_transform stored = {.rotation = {fixed(q.x), fixed(q.y), fixed(q.z), fixed(q.w)},
                                  .scale = {ULNA_PSX_UNIT, ULNA_PSX_UNIT, ULNA_PSX_UNIT}};
-    store_shifted(vec3_sub(transform->translation, stage->origin), stage->world_shift,
-                  stored.position);
+    /* To an attached object, its holder's model is the world. */
+    const bool is_attached = ulna_ps1_is_attached(stage, object);
+    const int shift = is_attached
+                          ? ulna_ps1_model_of(stage, stage->objects[object].holder)->unit_shift
+                          : stage->world_shift;
+    store_shifted(vec3_sub(transform->translation, is_attached ? (ulna_vec3){0} : stage->origin),
+                  shift, stored.position);
     const ulna_psx_model *model = ulna_ps1_model_of(stage, object);
     if (model) {
-        store_shifted(vec3_scale(transform->scale, ULNA_PSX_UNIT),
-                      stage->world_shift - model->unit_shift, stored.scale);
+        store_shifted(vec3_scale(transform->scale, ULNA_PSX_UNIT), shift - model->unit_shift,
+                      stored.scale);
     }
     return stored;
 }
@@ -105,7 +110,10 @@ static void write_objects(writer *w) {
             .model = object->asset == ULNA_NONE ? 0 : w->asset_offsets[object->asset],
             .transform = console_transform(stage, i, &object->transform),
             .material = object->material,
-            .animator = object->animator};
+            .animator = object->animator,
+            .holder = (uint16_t)object->holder,
+            .bone = (uint8_t)object->bone,
+            .is_attached = ulna_ps1_is_attached(stage, i)};
         if (object->sheet != ULNA_NONE) {
             ulna_ps1_sheet_address(&stage->sheets[object->sheet], &stored.material);
         }
