@@ -122,6 +122,20 @@ class Limits(BakeTest):
             self.check(lambda n: character(bones=[letter * n]), 31, "characters", "shorten it")
             self.assertIn((letter * 31).encode() + b"\0", self.baked)
 
+    def test_travel_that_16_bits_cannot_hold(self):
+        def traveller(metres):
+            gltf = character(clips=[])
+            path = [[0, 0, 0], [0, 0, metres]]
+            gltf.animation("Go", [gltf.channel(0, "translation", [0, 9], path)])
+            return gltf
+
+        report = self.bake(traveller(2))
+        self.assertLessEqual(report["rounding_error"], 0.005 * report["model_size"])
+        self.assertRegex(self.refused(traveller(20)), r"and the limit is 0.5%.*--cut")
+        self.bake(traveller(20), "--cut", "Start=0:1")
+        self.assertIn("move it to the origin",
+                      self.refused("v 9000 0 0\nv 9001.1 0 0\nv 9000 1.1 0\nf 1 2 3\n"))
+
     def test_short_names(self):
         model = character(bones=["r" * 31 + ":Hips"], clips=["r" * 24 + "|Run"])
         self.assertIn("--short-names", self.refused(model))

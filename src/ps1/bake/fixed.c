@@ -98,6 +98,8 @@ static ulna_result choose_unit(ps1_job *job) {
     job->report.model_size = budget.model_size;
     float reach, span;
     find_extents(job, &reach, &span);
+    /* A static mesh has no joints, so how far it is from its node is no part of its size. */
+    job->report.model_size = job->animated ? budget.model_size : span;
     int shift = ULNA_PSX_MAX_UNIT_SHIFT;
     while (shift >= -ULNA_PSX_MAX_UNIT_SHIFT &&
            !(ldexp(reach, shift) <= FARTHEST && ldexp(span, shift) <= BEST_SPAN)) {

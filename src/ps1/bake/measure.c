@@ -3,8 +3,8 @@
 
 enum { SAMPLES_PER_FRAME = 4 };
 
-/* Past this share of the model's size, rounding earns a warning. */
-#define COARSE 0.005F
+/* Rounding may move a vertex by this share of the model's size. */
+#define MOST_ROUNDING 0.005F
 
 static ulna_vec3 stored_position(const ps1_job *job, uint32_t vertex) {
     const int16_t *units = job->desc.vertices[vertex].position;
@@ -98,12 +98,14 @@ ulna_result ulna_ps1_measure(ps1_job *job) {
     for (uint32_t i = 0; !job->animated && i < job->desc.vertex_count; i++) {
         raise_to(&report->rounding_error, stored_position(job, i), job->vertices[i].position);
     }
-    if (result || report->rounding_error <= COARSE * report->model_size) {
+    if (result || report->rounding_error <= MOST_ROUNDING * report->model_size) {
         return result;
     }
-    return ulna_model_warn(
-        job->model, job->error,
-        "fixed point moves vertices by %.2g%% of the model's size, since it goes "
-        "so far from its origin; animate it in place, and move the object",
-        100.0 * report->rounding_error / report->model_size);
+    return ULNA_FAIL(job->error, ULNA_ERROR_LIMIT,
+                     "16 bits would move vertices by %.3g%% of the model's size, and the limit is "
+                     "%g%%, since it goes so far from its origin; %s",
+                     100.0 * report->rounding_error / report->model_size, 100.0 * MOST_ROUNDING,
+                     job->animated ? "shorten the clip with --cut, or animate it in place and move "
+                                     "the object in the scene"
+                                   : "move it to the origin, and place the object in the scene");
 }
