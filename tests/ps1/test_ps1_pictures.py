@@ -1,9 +1,9 @@
 """From a model file to Mednafen's framebuffer, which must match the preview. -v gives figures."""
 import json
 import random
+import shutil
 import sys
 import unittest
-from collections import Counter
 
 import ps1_emulator
 from pictures import Picture, console_pixels, read_film, write_png
@@ -26,7 +26,7 @@ f 1/1 2/2 3/3 4/4
 class Pictures(CommandTest):
     def assert_alike(self, console, preview, name):
         """Counts only the pixels that either drew, so that the background cannot carry it."""
-        ((background, _),) = Counter(console).most_common(1)
+        background = console[0]
         drawn = [pair for pair in zip(console, preview, strict=True)
                  if pair != (background, background)]
         alike = sum(left == right for left, right in drawn)
@@ -87,6 +87,14 @@ class Pictures(CommandTest):
                 "camera": {"position": [0.3, 2.2, 3], "target": [0, 0.7, 0]},
                 "objects": objects, "timelines": [{"tracks": tracks}]}))
             self.assert_console_matches_preview(video, "scene.json")
+
+    def test_the_example_with_a_sword_and_a_floor_that_passes_the_camera(self):
+        example = ROOT / "examples" / "ps1"
+        self.ulna("ps1", "import", ROOT / "assets" / "character.glb", "-o", "hero.skn")
+        for name in "floor", "sword":
+            self.ulna("ps1", "import", example / f"{name}.obj", "-o", f"{name}.msh")
+        shutil.copy(example / "scene.json", self.folder)
+        self.assert_console_matches_preview("ntsc", "scene.json")
 
     @unittest.skipUnless(LUA_MODULE.exists(), "needs liblua5.4-dev")
     def test_a_recorded_script_draws_as_the_live_one(self):

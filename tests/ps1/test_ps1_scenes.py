@@ -6,6 +6,8 @@ import unittest
 from gltf_builder import Gltf
 from ps1_scenes import SceneTest, actor, track
 
+SPARE_PACKETS = 48 * 1024
+
 
 def crowd(count, **animator):
     return [actor(f"hero{i}", animator) for i in range(count)]
@@ -29,9 +31,10 @@ class Budget(SceneTest):
         many = self.rows(self.scene(*(actor(path, {"skin": path}) for path in
                                       ["hero.skn", "./hero.skn", "link.skn", "copy.skn"])))
         for name, factor in [("skinned_meshes", 4), ("unique_assets", 2), ("geometry", 2),
-                             ("matrices", 2), ("scratch", 1), ("packets", 4)]:
+                             ("matrices", 2), ("scratch", 1)]:
             self.assertGreater(one[name]["used"], 0)
             self.assertEqual(many[name]["used"], factor * one[name]["used"], name)
+        self.assertEqual(many["packets"]["used"], SPARE_PACKETS + 4 * 28)
         self.assertEqual([one[name]["limit"] // 1024 for name in
                           ["geometry", "matrices", "scratch", "main_ram", "video_ram"]],
                          [192, 256, 64, 2048, 1024])
@@ -57,7 +60,7 @@ class Budget(SceneTest):
         self.ulna("ps1", "import", "floor.obj", "-o", "floor.msh")
         rows = self.rows(self.scene({"name": "floor", "mesh": "floor.msh"}))
         self.assertEqual([rows[name]["used"] for name in ["skinned_meshes", "geometry", "packets"]],
-                         [0, 0, 28])
+                         [0, 0, SPARE_PACKETS + 28])
         self.assert_refused(self.scene(actor(animator={"skin": "floor.msh"})), "a static mesh")
 
     def test_objects_count_to_their_limit_and_one_past_it(self):

@@ -1,6 +1,7 @@
 /* Packets against the same picture worked out in doubles. */
 #include "psx_fixture.h"
 
+enum { ROOM = 20000, CLEARANCE = 3 };
 enum { TRIANGLES = 200, TABLE = 2048, PAGE = 0x9A, CLUT = 0x7801, U_OFFSET = 32, V_OFFSET = 64 };
 
 typedef struct subject {
@@ -8,12 +9,13 @@ typedef struct subject {
     ulna_psx_view view;
     ulna_psx_transform transform;
     ulna_psx_material material;
-    uint32_t memory[TABLE + TRIANGLES * 10];
+    uint32_t memory[TABLE + ROOM];
     uint32_t words; /* Of packets. */
 } subject;
 
 typedef struct corner {
     double x, y, depth, color[3];
+    double seen[3]; /* In the camera's space. */
 } corner;
 
 static double dot(const int16_t row[3], const double v[3]) {
@@ -63,6 +65,7 @@ static corner expected_corner(const subject *s, uint32_t triangle, uint32_t inde
             fmin(255, white * brightness(s, n, i) * v->color[i] * s->material.color[i] / 255 / 255);
     }
     rotate(s->view.camera.rotation, -1, p);
+    memcpy(out.seen, p, sizeof p);
     out.depth = -p[2];
     out.x = 160 + 256 * p[0] / out.depth;
     out.y = 120 - 256 * p[1] / out.depth;
@@ -151,7 +154,7 @@ static double facing(const subject *s, uint32_t triangle) {
 static void links_front_faces_by_depth(void **state) {
     uint64_t seed = 1;
     for (uint32_t round = 0; round < 40; round++) {
-        subject *s = random_subject(&seed, round % 4 * 5,
+        subject *s = random_subject(&seed, 1 + round % 4 * 5,
                                     ULNA_PSX_TEXTURED | (round % 5 ? ULNA_PSX_LIT : 0));
         assert_true(draw(s, TRIANGLES * 10));
         uint32_t linked[TRIANGLES] = {0};
@@ -194,23 +197,107 @@ static void draws_both_sides_and_without_a_texture(void **state) {
     }
 }
 
-static void drops_what_is_too_near_or_too_far(void **state) {
+static double volume(const double a[3], const double b[3], const double c[3]) {
+    return a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) +
+           a[2] * (b[0] * c[1] - b[1] * c[0]);
+}
+
+/* Whether the ray through a pixel meets the front of a triangle. */
+static bool ray_meets_front(const subject *s, double x, double y) {
+    const double ray[3] = {x - 160, 120 - y, -256};
+    const int32_t *scale = s->transform.scale;
+    const double front = -copysign(1, (double)scale[0] * scale[1] * scale[2]);
+    bool meets = false;
+    for (uint32_t i = 0; i < s->desc.triangle_count; i++) {
+        const corner a = expected_corner(s, i, 0), b = expected_corner(s, i, 1);
+        const corner c = expected_corner(s, i, 2);
+        meets |= front * volume(a.seen, b.seen, c.seen) > 0 &&
+                 front * volume(ray, b.seen, c.seen) > 0 &&
+                 front * volume(a.seen, ray, c.seen) > 0 && front * volume(a.seen, b.seen, ray) > 0;
+    }
+    return meets;
+}
+
+/* Counts only packets that the GPU would draw. */
+static bool packets_cover(const subject *s, double x, double y) {
+    bool covers = false;
+    for (const uint32_t *packet = s->memory + TABLE; packet < s->memory + TABLE + s->words;
+         packet += 7) {
+        int32_t sides = 0;
+        bool fits = true;
+        for (uint32_t i = 0; i < 3; i++) {
+            const uint32_t from = packet[2 + 2 * i], to = packet[2 + 2 * ((i + 1) % 3)];
+            const int32_t left = (int16_t)from, top = (int16_t)(from >> 16);
+            const int32_t width = (int16_t)to - left, height = (int16_t)(to >> 16) - top;
+            sides += width * (y - top) > height * (x - left) ? 1 : -1;
+            fits &= abs(width) < 1024 && abs(height) < 512;
+        }
+        covers |= fits && abs(sides) == 3;
+    }
+    return covers;
+}
+
+/* A model around the camera, with a few triangles that pass it on every side. */
+static subject *surrounding_subject(uint64_t *seed, uint32_t bones, uint32_t triangle_count) {
+    subject *s = random_subject(seed, bones, 0);
+    s->desc.triangle_count = triangle_count;
+    for (uint32_t i = 0; i < 3; i++) {
+        s->transform.position[i] = s->view.camera.position[i];
+        s->transform.scale[i] *= 4;
+    }
+    return s;
+}
+
+static void covers_what_rays_meet_around_the_camera(void **state) {
+    uint64_t seed = 4;
+    uint32_t covered = 0, wrong = 0;
+    for (uint32_t round = 0; round < 60; round++) {
+        subject *s = surrounding_subject(&seed, round % 3 * 4, 8);
+        assert_true(draw(s, ROOM));
+        for (uint32_t ray = 0; ray < 40; ray++) {
+            const double x = random_between(&seed, 0, 320), y = random_between(&seed, 0, 240);
+            const bool meets = ray_meets_front(s, x, y);
+            bool is_clear = true;
+            for (int32_t side = 0; side < 4; side++) {
+                is_clear &= meets == ray_meets_front(s, x + (side & 1 ? CLEARANCE : -CLEARANCE),
+                                                     y + (side & 2 ? CLEARANCE : -CLEARANCE));
+            }
+            covered += is_clear && meets;
+            wrong += is_clear && meets != packets_cover(s, x, y);
+        }
+    }
+    assert_true(covered > 200);
+    assert_int_equal(wrong, 0);
+}
+
+static void pieces_stay_within_the_room(void **state) {
+    uint64_t seed = 5;
+    subject *s = surrounding_subject(&seed, 0, TRIANGLES);
+    assert_true(draw(s, ROOM));
+    assert_true(s->words > TRIANGLES * 7 + 2000);
+    for (uint32_t room = TRIANGLES * 7; room < TRIANGLES * 7 + 2000; room += 131) {
+        assert_true(draw(s, room));
+        assert_in_range(s->words, 7, room);
+    }
+}
+
+static void drops_what_is_behind_or_too_far(void **state) {
     uint64_t seed = 3;
     subject *s = random_subject(&seed, 0, ULNA_PSX_TEXTURED);
     const ulna_psx_vertex_desc vertices[] = {
-        {.color = {255, 255, 255}}, {.position = {3000, 0, -100}}, {.position = {0, 3000, -100}}};
+        {.color = {255, 255, 255}}, {.position = {3000, 0, 0}}, {.position = {0, 3000, 0}}};
     s->desc.vertices = vertices;
     s->desc.vertex_count = 3;
     s->desc.triangles = &(ulna_psx_triangle_desc){.vertices = {0, 1, 2}};
     s->desc.triangle_count = 1;
     s->transform = psx_at(0, 0, 0);
     memset(s->material.color, 255, sizeof s->material.color);
-    const int32_t cases[][2] = {{-5000, 0}, {128, 0},   {129, 10},
-                                {21779, 0}, {70000, 0}, {21778, 10}};
+    const int32_t cases[][2] = {{-5000, false}, {7, false},     {128, true},  {129, true},
+                                {21835, false}, {70000, false}, {21834, true}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         s->view.camera = psx_at(0, 0, cases[i][0]);
-        assert_true(draw(s, 10));
-        assert_int_equal(s->words, cases[i][1]);
+        assert_true(draw(s, ROOM));
+        assert_int_equal(s->words > 0, cases[i][1]);
     }
     assert_int_equal(s->memory[TABLE + 1], 0x34808080); /* White leaves a texture as it is. */
 }
@@ -219,7 +306,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(links_front_faces_by_depth),
         cmocka_unit_test(draws_both_sides_and_without_a_texture),
-        cmocka_unit_test(drops_what_is_too_near_or_too_far),
+        cmocka_unit_test(drops_what_is_behind_or_too_far),
+        cmocka_unit_test(covers_what_rays_meet_around_the_camera),
+        cmocka_unit_test(pieces_stay_within_the_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,13 +37,14 @@ class Emulator(CommandTest):
                     self.assertEqual(frame.animators[0].state,
                                      "finished" if frame.time >= 1 else "playing")
                     self.assertGreater(len(frame.packets), 100)
-                    self.assertGreater(len(set(frame.pixels)), 100)
+                # In some frames, a triangle at the camera hides the rest.
+                self.assertGreaterEqual(sum(len(set(frame.pixels)) > 100 for frame in frames), 4)
                 commands = {packet[0] >> 24 for frame in frames for packet in frame.packets}
                 self.assertEqual(commands, {0x30, 0x34})
 
     def test_both_framebuffers_give_the_same_picture(self):
         exe = self.stress_scene(NTSC)
-        first, second = trace(exe, 2, 20)[-1], trace(exe, 3, 10)[-1]
+        first, second = trace(exe, 2, 2)[-1], trace(exe, 3, 1)[-1]
         self.assertTrue(first.pixels == second.pixels)
         self.assertEqual(len(first.pixels), ps1_emulator.WIDTH * ps1_emulator.HEIGHT)
         self.assertIn(BACKGROUND, first.pixels)

@@ -53,7 +53,7 @@ static listing drawn(ulna_psx_stage *stage) {
 static void shares_the_scratch_and_sums_the_packets(void **state) {
     const ulna_psx_needs needs = ulna_psx_scene_needs(scene_with(NULL, 0));
     assert_int_equal(needs.scratch, 100 * 12);
-    assert_int_equal(needs.packets, 2 * TRIANGLES * 40);
+    assert_int_equal(needs.packets, ULNA_PSX_SPARE_PACKETS + 2 * TRIANGLES * 40);
 
     const ulna_psx_model large = {.triangle_count = 4096};
     ulna_psx_needs many = {0};

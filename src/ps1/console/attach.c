@@ -8,10 +8,7 @@ static int32_t times(int32_t value, int32_t scale) {
 
 /* The pose lights the prop too, so it takes only the proportions. Returns the size. */
 static int32_t stretch(ulna_psx_matrix *matrix, const int32_t scale[3]) {
-    int32_t size = 1;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        size = psx_most(size, psx_apart(scale[axis], 0));
-    }
+    const int32_t size = psx_most(psx_largest_scale(scale), 1);
     for (uint32_t axis = 0; axis < 3; axis++) {
         const int32_t share =
             (int32_t)ulna_psx_fraction((uint32_t)psx_apart(scale[axis], 0), (uint32_t)size);

@@ -38,10 +38,8 @@ static inline int32_t pixel_y(const psx_point *point) {
 
 uint32_t ulna_psx_close_depth(const ulna_psx_view *view, const ulna_psx_model *model,
                               const ulna_psx_transform *transform) {
-    const int32_t *scale = transform->scale;
-    const int32_t largest =
-        psx_most(psx_apart(scale[0], 0), psx_most(psx_apart(scale[1], 0), psx_apart(scale[2], 0)));
-    const uint32_t edge = (uint32_t)((uint64_t)model->longest_edge * (uint32_t)largest >> 16);
+    const uint32_t scale = (uint32_t)psx_largest_scale(transform->scale);
+    const uint32_t edge = (uint32_t)((uint64_t)model->longest_edge * scale >> 16);
     /* Perspective stretches an edge most in the screen's corners. */
     const uint32_t stretch = view->focal_length + (uint32_t)(view->center[0] + view->center[1]);
     const uint64_t spread = (uint64_t)edge * stretch;
@@ -114,7 +112,7 @@ static int32_t urge_to_halve(const corner *a, const corner *b, bool against_warp
     return length > ULNA_PSX_NEAREST ? length : 0;
 }
 
-/* A static triangle sorts by its farthest corner, so that a floor hides nothing that is on it. */
+/* A static triangle sorts behind its farthest corner, so that a floor hides nothing on it. */
 static void link_packet(divider *d, const psx_point *a, const psx_point *b, const psx_point *c,
                         uint32_t first_uv, uint32_t other_uvs) {
     const psx_brush *with = d->with;
@@ -122,7 +120,8 @@ static void link_packet(divider *d, const psx_point *a, const psx_point *b, cons
     const int32_t farthest =
         psx_most((int32_t)a->depth, psx_most((int32_t)b->depth, (int32_t)c->depth));
     const uint32_t depths = d->is_static ? 3 * (uint32_t)farthest : a->depth + b->depth + c->depth;
-    const uint32_t entry = depths >> with->depth_shift, stride = d->packet_words / 3;
+    const uint32_t entry = (depths >> with->depth_shift) + d->is_static,
+                   stride = d->packet_words / 3;
     if (entry >= canvas->table_length) {
         return;
     }

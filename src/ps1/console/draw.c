@@ -158,9 +158,11 @@ PSX_HOT bool ulna_psx_draw(ulna_psx_canvas *canvas, const ulna_psx_view *view,
     }
     psx_brush with = brush_for(view, model, material);
     psx_placement *placement = &((scratchpad *)canvas->fast)->placement;
-    ulna_psx_place_object(&with.gte, placement, view, transform, material);
+    ulna_psx_transform magnified = *transform;
+    with.depth_shift += ulna_psx_magnify(view, model, &magnified);
+    ulna_psx_place_object(&with.gte, placement, view, &magnified, material);
     with.mirror = placement->mirrored ? UINT32_MAX : 0;
-    with.close = ulna_psx_close_depth(view, model, transform);
+    with.close = ulna_psx_close_depth(view, model, &magnified);
     with.pose = pose;
     with.placement = placement;
 

@@ -19,8 +19,9 @@ typedef struct ulna_psx_view {
     int32_t center[2];     /**< The pixel straight ahead: half the screen's size. */
     uint32_t focal_length; /**< In pixels, below 32,768. */
     /**
-     * A triangle goes to the entry (the sum of its three depths) >> depth_shift. It is dropped if
-     * that is past the table. What is drawn must lie within 32,767 world units of the camera.
+     * A triangle goes to the entry (the sum of its three depths) >> depth_shift, which is below 16.
+     * It is dropped if that is past the table. What is drawn must lie within 32,767 world units of
+     * the camera.
      */
     uint32_t depth_shift;
 } ulna_psx_view;
@@ -38,7 +39,7 @@ typedef struct ulna_psx_material {
 
 enum {
     ULNA_PSX_FAST_SIZE = 1024,
-    ULNA_PSX_NEAREST = 8, /**< World units of depth; what is nearer is clipped. */
+    ULNA_PSX_NEAREST = 8, /**< World units of depth; what is nearer may be clipped. */
     /** Bytes of packets that are enough for the pieces of a frame's near and large triangles. */
     ULNA_PSX_SPARE_PACKETS = 48 * 1024,
     ULNA_PSX_LINK_MASK = 0xFFFFFF /**< All ones ends a list. */

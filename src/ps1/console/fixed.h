@@ -16,6 +16,11 @@ static inline int32_t psx_apart(int32_t a, int32_t b) {
     return a > b ? a - b : b - a;
 }
 
+static inline int32_t psx_largest_scale(const int32_t scale[3]) {
+    return psx_most(psx_apart(scale[0], 0),
+                    psx_most(psx_apart(scale[1], 0), psx_apart(scale[2], 0)));
+}
+
 static inline int32_t psx_clamp(int32_t value, int32_t lowest, int32_t highest) {
     return value < lowest ? lowest : value > highest ? highest : value;
 }

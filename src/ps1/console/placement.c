@@ -2,6 +2,9 @@
 
 #include "fixed.h"
 
+/* Half of what the GTE holds, since an attachment's pose may stretch a model past its box. */
+enum { MAGNIFIED_REACH = 16384 };
+
 typedef struct column {
     uint32_t x, y, z;
 } column;
@@ -91,6 +94,30 @@ static axis object_axis(psx_gte *gte, const ulna_psx_matrix *rotation, uint32_t 
         turned.lit = (column){0 - lit.x, 0 - lit.y, 0 - lit.z};
     }
     return turned;
+}
+
+uint32_t ulna_psx_magnify(const ulna_psx_view *view, const ulna_psx_model *model,
+                          ulna_psx_transform *transform) {
+    const int32_t scale = psx_largest_scale(transform->scale), *camera = view->camera.position;
+    if (scale > ULNA_PSX_UNIT / 2 || !scale) {
+        return 0;
+    }
+    int32_t reach = 1;
+    for (uint32_t i = 0; i < 3; i++) {
+        const int32_t extent = psx_most(-model->low[i], model->high[i]);
+        reach +=
+            psx_apart(transform->position[i], camera[i]) + (int32_t)((int64_t)extent * scale >> 16);
+    }
+    uint32_t doublings = 0;
+    while (scale << doublings <= ULNA_PSX_UNIT / 2 && reach << doublings <= MAGNIFIED_REACH / 2) {
+        doublings++;
+    }
+    for (uint32_t i = 0; i < 3; i++) {
+        transform->position[i] =
+            camera[i] + (transform->position[i] - camera[i]) * (1 << doublings);
+        transform->scale[i] *= 1 << doublings;
+    }
+    return doublings;
 }
 
 void ulna_psx_place_object(psx_gte *gte, psx_placement *placement, const ulna_psx_view *view,

@@ -13,6 +13,13 @@ typedef struct psx_placement {
     bool mirrored;
 } psx_placement;
 
+/*
+ * Doubles a small-scaled object's size and its distance from the camera, which leaves its picture
+ * as it is, until it uses the GTE's precision. Returns how many times.
+ */
+uint32_t ulna_psx_magnify(const ulna_psx_view *view, const ulna_psx_model *model,
+                          ulna_psx_transform *transform);
+
 /* Also loads the projection, and the lights' colours times the material's. */
 void ulna_psx_place_object(psx_gte *gte, psx_placement *placement, const ulna_psx_view *view,
                            const ulna_psx_transform *transform, const ulna_psx_material *material);

@@ -226,6 +226,21 @@ void ulna_ps1_choose_camera_and_lights(ulna_ps1_stage *stage) {
     }
 }
 
+/* An offset is stored in its holder's model units, in 32 bits. */
+static ulna_result check_offset(const ulna_ps1_stage *stage, uint32_t prop, ulna_vec3 position,
+                                float scale, ulna_error *error) {
+    const ulna_psx_model *model = ulna_ps1_model_of(stage, prop);
+    const int shift = ulna_ps1_model_of(stage, stage->objects[prop].holder)->unit_shift;
+    if (ldexpf(vec3_length(position), shift) <= ULNA_PSX_MAX_POSITION &&
+        (!model || ldexpf(scale, shift - model->unit_shift) < INT16_MAX)) {
+        return ULNA_OK;
+    }
+    return ULNA_FAIL(error, ULNA_ERROR_LIMIT,
+                     "\"%s\" is thousands of times larger than its holder, or as far from "
+                     "it; check its position and scale",
+                     stage->objects[prop].name);
+}
+
 /* The finest unit in which no model is scaled by more than LARGEST_SCALE. */
 static float most_units_per_metre(const ulna_ps1_stage *stage, const float *scales) {
     float units = INFINITY;
@@ -251,11 +266,13 @@ ulna_result ulna_ps1_choose_units(ulna_ps1_stage *stage, ulna_error *error) {
         if (!placement(stage, i, &object, &at)) {
             continue;
         }
-        if (!ulna_ps1_is_attached(stage, object)) {
-            widen(&bounds, at.translation);
-        }
         scales[object] = fmaxf(fmaxf(scales[object], fabsf(at.scale.x)),
                                fmaxf(fabsf(at.scale.y), fabsf(at.scale.z)));
+        if (!ulna_ps1_is_attached(stage, object)) {
+            widen(&bounds, at.translation);
+        } else if (check_offset(stage, object, at.translation, scales[object], error)) {
+            return ULNA_ERROR_LIMIT;
+        }
     }
     const float reach = diagonal(&bounds);
     if (!(reach <= 1e9F && reach >= 1e-9F)) {
