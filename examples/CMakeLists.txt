@@ -17,5 +17,5 @@ if(TARGET ulna_lua)
   ulna_configure(example_scripted)
   set_target_properties(example_scripted PROPERTIES
     OUTPUT_NAME scripted RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(example_scripted PRIVATE ulna::lua ulna::import)
+  target_link_libraries(example_scripted PRIVATE ulna::lua)
 endif()

@@ -1,13 +1,12 @@
 /* A Lua script drives a desktop animator called "hero". Usage: scripted ASSET SCRIPT FRAMES */
+#include "../hero.h"
+
 #include <lauxlib.h>
 #include <lualib.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <ulna/import.h>
 #include <ulna/lua_players.h>
 
 /* Returns false with a message on top of Lua's stack. */
-static bool run(lua_State *lua, const ulna_lua_player *hero, const char *script, long frames) {
+static bool run(lua_State *lua, const character *hero, const char *script, long frames) {
     if (luaL_dofile(lua, script)) {
         return false;
     }
@@ -19,48 +18,30 @@ static bool run(lua_State *lua, const ulna_lua_player *hero, const char *script,
             }
         }
         lua_settop(lua, 0);
-        /* A game would call ulna_animator_pose after this, and draw. */
-        ulna_animator_advance(hero->animator, hero->logic, ULNA_SECOND / 60, NULL);
+        character_run(hero, 1);
     }
     return true;
 }
 
-static bool play(const ulna_animator *animator, const char *script, long frames) {
-    void *memory = malloc(ulna_logic_size(animator));
-    lua_State *lua = memory ? luaL_newstate() : NULL;
-    bool succeeded = false;
-    if (lua) {
-        ulna_lua_player players[] = {{"hero", animator, ulna_logic_create(animator, memory), false},
-                                     {0}};
-        luaL_openlibs(lua);
-        ulna_lua_open_players(lua, players);
-        succeeded = run(lua, players, script, frames);
-        if (!succeeded) {
-            fprintf(stderr, "scripted: %s\n", luaL_tolstring(lua, -1, NULL));
-        }
-        lua_close(lua);
-    }
-    free(memory);
-    return succeeded;
-}
-
 int main(int argc, char **argv) {
-    ulna_error error = {.message = "usage: scripted ASSET SCRIPT FRAMES"};
-    ulna_bytes file = {0};
-    ulna_animator_desc desc = {0};
-    const ulna_animator *animator = NULL;
-    void *memory = NULL;
-    if (argc == 4 && !ulna_file_read(argv[1], &file, &error) &&
-        !ulna_asset_open(file.data, file.size, &desc.asset, &error)) {
-        const size_t size = ulna_animator_size(&desc);
-        memory = malloc(size);
-        ulna_animator_create(&desc, memory, memory ? size : 0, &animator, &error);
+    const long frames = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
+    require(frames > 0, "usage: scripted ASSET SCRIPT FRAMES");
+    const character hero = character_create((ulna_animator_desc){.asset = load_asset(argv[1])});
+    ulna_lua_player players[] = {{"hero", hero.animator, hero.logic, false}, {0}};
+    lua_State *lua = luaL_newstate();
+    require(lua, "out of memory");
+    luaL_openlibs(lua);
+    ulna_lua_open_players(lua, players);
+
+    const bool succeeded = run(lua, &hero, argv[2], frames);
+    if (succeeded) {
+        const ulna_matrix root =
+            ulna_pose_socket(ulna_animator_skeleton(hero.animator), hero.pose, 0);
+        printf("the first joint ends at %.3f %.3f %.3f\n", root.m[0][3], root.m[1][3],
+               root.m[2][3]);
+    } else {
+        fprintf(stderr, "scripted: %s\n", luaL_tolstring(lua, -1, NULL));
     }
-    if (!animator) {
-        fprintf(stderr, "scripted: %s\n", error.message);
-    }
-    const bool succeeded = animator && play(animator, argv[2], strtol(argv[3], NULL, 10));
-    free(memory);
-    free(file.data);
+    lua_close(lua);
     return !succeeded;
 }

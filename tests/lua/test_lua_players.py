@@ -25,7 +25,13 @@ class DesktopPlayers(CommandTest):
 
     def test_the_example_script(self):
         self.assertEqual(self.run_script(ROOT / "examples" / "lua" / "scripted.lua", 300),
-                         "frame 120: Idle has ended\nframe 180: Walk has ended\n")
+                         "frame 120: Idle has ended\nframe 180: Walk has ended\n"
+                         "the first joint ends at 0.000 0.300 0.000\n")
+
+    def test_a_script_moves_the_pose(self):
+        """Walk lifts by 0.2 m in a second, and loops: 1.25 s of it leave a quarter of that."""
+        script = 'Animator.Play("hero", "Walk") Animator.SetSpeed("hero", 5, 2)'
+        self.assertIn("ends at 0.000 0.050 0.000", self.run_script(script, 30))
 
     def test_a_wrong_name_lists_the_valid_ones(self):
         self.assertIn("the valid ones are Idle, Walk, Wave",
