@@ -58,12 +58,14 @@ typedef struct ulna_retarget_desc {
     const ulna_humanoid *source_bones, *target_bones; /**< Default: ulna_humanoid_find. */
     /** A pose in which the source stands with its feet flat, looking ahead. Default: its rest. */
     const ulna_pose *source_standing;
+    /** The same for the target. It must outlive the retarget, and holds the joints not driven. */
+    const ulna_pose *target_standing;
     float source_ground; /**< The height of the ground that the source moves on. */
     /**
-     * Turns the motion by the right angles that lie between the two rest poses, so that a step
-     * forward stays one. By default, limbs point and travel in model space as the source's do.
+     * Limbs point and travel in model space as the source's do. By default the motion is turned by
+     * right angles, from the way the source stands to +Y and the way the target faces.
      */
-    bool face_target;
+    bool keep_directions;
     bool without_grounding; /**< Only scales the height of the hips, wherever the feet end up. */
 } ulna_retarget_desc;
 
@@ -87,8 +89,8 @@ ULNA_API ulna_retarget_info ulna_retarget_describe(const ulna_retarget *retarget
 
 /**
  * Writes the whole of `pose`, a pose of the target, from `source`, another pose of the source.
- * Joints that are no bone of both, and properties, get their rest values. Threads may share
- * `retarget`, each with its own `scratch`.
+ * Joints that are no bone of both, and properties, get their standing values. Threads may
+ * share `retarget`, each with its own `scratch`.
  */
 ULNA_API void ulna_retarget_pose(const ulna_retarget *retarget, const ulna_pose *source,
                                  void *scratch, ulna_pose *pose);

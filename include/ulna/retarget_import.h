@@ -8,7 +8,7 @@
 /** Zero selects each default. The switches are those of ulna_retarget_desc. */
 typedef struct ulna_retarget_options {
     const char *map; /**< A JSON file that overrides bones, as docs/retargeting.md describes. */
-    bool face_target;
+    bool keep_directions;
     bool without_grounding;
 } ulna_retarget_options;
 

@@ -11,7 +11,7 @@ static const cli_option options[] = {
     {"to", "TARGET", "The character that gets the clips", 0, true},
     {"output", "OUT.ulna", "The asset to write", 'o', true},
     {.name = "map", .value = "FILE", .help = "JSON that says which joint is which bone"},
-    {.name = "face-target", .help = "Turn the motion to the way the target stands and faces"},
+    {.name = "keep-directions", .help = "Do not turn the motion to the way the target faces"},
     {.name = "no-grounding", .help = "Do not raise or lower the body to meet the ground"},
     {.name = "clip", .value = "NAME", .help = "Keep only these clips (+, *)"},
     {.name = "rename", .value = "OLD=NEW", .help = "Rename a clip (+)"},
@@ -90,7 +90,7 @@ static int print_json_report(const ulna_import *import, const ulna_retarget_repo
 static int retarget(const cli_arguments *arguments, const ulna_settings *source,
                     ulna_settings *target) {
     const ulna_retarget_options choices = {cli_value(arguments, "map"),
-                                           cli_has(arguments, "face-target"),
+                                           cli_has(arguments, "keep-directions"),
                                            cli_has(arguments, "no-grounding")};
     const char *output = cli_value(arguments, "output");
     cli_progress progress = cli_progress_start("Compressing");

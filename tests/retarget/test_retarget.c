@@ -124,7 +124,7 @@ static void a_target_that_faces_away_turns_round_or_goes_its_own_way(void **stat
     move(&from, "pelvis", V(0, 1, 2));
     for (int own = 0; own < 2; own++) {
         const float way = own ? -1 : 1;
-        retarget_with((ulna_retarget_desc){.face_target = own}, &from, &to);
+        retarget_with((ulna_retarget_desc){.keep_directions = !own}, &from, &to);
         assert_vec3(person_place(&to, "ball_l"), 0.1F * way, 0, 2.15F * way);
         assert_vec3(span(&to, limbs[0]), way, 0, 0);
     }
@@ -195,12 +195,13 @@ static void random_rigs_follow_each_other_on_every_instruction_set(void **state)
             posed_turn(&from, joint, random_rotation(&seed));
         }
         move(&from, "root", V(3, -clearance(&from, &builds[0]), -2));
-        retarget(&from, &to);
+        const ulna_retarget_desc unturned = {.keep_directions = true};
+        retarget_with(unturned, &from, &to);
         check_follows(&from, &to, builds);
         FOR_EACH_ISA (isa) {
             const ulna_posing again = {.skeleton = to.skeleton,
                                        .pose = rig_random_pose(to.skeleton, &seed)};
-            retarget(&from, &again);
+            retarget_with(unturned, &from, &again);
             assert_true(posed_same(&again, &to));
         }
     }

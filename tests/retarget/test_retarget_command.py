@@ -106,7 +106,7 @@ class MadeRigs(RetargetTest):
         (warning,) = self.retarget(self.source, self.target)["warnings"]
         self.assertIn("g.json: this graph is left out", warning)
 
-    def test_limbs_of_one_bone_swing(self):
+    def test_limbs_of_one_bone_swing_and_stand_on_the_ground(self):
         gltf = Gltf()
         root = gltf.node("root")
         torso = gltf.node("torso", root, translation=[0, 0.2, 0])
@@ -114,7 +114,12 @@ class MadeRigs(RetargetTest):
             gltf.node(f"leg-{side}", root, translation=[x, 0.2, 0])
             arm = gltf.node(f"arm-{side}", torso, translation=[x, 0.1, 0])
             gltf.node(f"grip-{side}", arm, translation=[x, 0, 0])
-        report = self.retarget(self.source, gltf.save(self.folder / "block.glb"))
+        gltf.animation("Walk", [gltf.channel(root, "translation", [0, 1], [[0, 0, 0], [0, 0, 1]])])
+        block = gltf.save(self.folder / "block.glb")
+        self.retarget(block, self.target)
+        self.assert_near(self.place("lFoot"), [0.1, 0.1, 5], 1e-3)
+        report = self.retarget(self.source, block)
+        self.assert_near(self.place("leg-left"), [0.1, 0.2, 0.4], 1e-3)
         self.assertEqual(report["map"]["target"]["right_upper_leg"], "leg-right")
         at = positions(self.pose("out.ulna", "--clip", "Walk", "--time", 1))
         self.assert_near([10 * (b - a) for a, b in zip(at["arm-left"], at["grip-left"])],
@@ -159,12 +164,59 @@ class MadeRigs(RetargetTest):
         self.retarget(self.source, self.target, "--isa", "scalar", "--threads", 1)
         self.assertEqual((self.folder / "out.ulna").read_bytes(), first)
 
-    def test_a_target_that_faces_away_is_pointed_out_and_can_be_followed(self):
-        away = walker(DAZ, turn=180).save(self.folder / "away.glb")
-        self.assertIn("--face-target", self.retarget(self.source, away)["warnings"][0])
-        self.assertEqual(self.retarget(self.source, away, "--face-target")["warnings"], [])
-        self.assert_near(positions(self.pose("out.ulna", "--clip", "Walk", "--time", 1))["Hips"],
-                         [0, 1, -2], 1e-3)
+    def place(self, joint, time=1):
+        return positions(self.pose("out.ulna", "--clip", "Walk", "--time", time))[joint]
+
+    def test_a_step_forward_stays_one_whichever_way_the_rigs_face(self):
+        away = walker(DAZ, "Walk", turn=180).save(self.folder / "away.glb")
+        for source, target, flags, z in [(self.source, away, [], -2), (away, self.target, [], 2),
+                                         (self.source, away, ["--keep-directions"], 2)]:
+            self.assertEqual(self.retarget(source, target, *flags)["warnings"], [])
+            self.assert_near(self.place("Hips"), [0, 1, z], 1e-3)
+
+    def test_a_z_up_source_stands_up_unless_its_clip_does_that(self):
+        for stood_up in (False, True):
+            lying = walker(MIXAMO, "Walk")
+            lying.json["nodes"][0]["rotation"] = rotation("x", 90)
+            if stood_up:
+                lying.json["animations"].clear()
+                lying.animation("Walk", [
+                    lying.channel(0, "rotation", [0], [rotation("x", 0)]),
+                    lying.channel(1, "translation", [0, 1], [[0, 1, 0], [0, 1, 2]])])
+            self.retarget(lying.save(self.folder / "lying.glb"), self.target)
+            self.assert_near(self.place("Chest"), [0, 1.4, 2], 1e-3)
+
+    def saved_in_a_stride(self, name, bound):
+        """It rests with a leg swung back, and stands in its clip. Its mesh is Z-up, in cm."""
+        gltf = walker(MIXAMO)
+        nodes = gltf.json["nodes"]
+        joints = {node["name"]: i for i, node in enumerate(nodes)}
+        for side in WORDS:
+            gltf.node(f"{side}ToeBase", joints[f"{side}Foot"], translation=[0, -0.1, 0.2])
+        gltf.node("Head", joints["Chest"], translation=[0, 0.3, 0])
+        if bound:
+            at = positions(self.pose(gltf.save(self.folder / name)))
+            binds = [[0.01, 0, 0, 0, 0, 0, -0.01, 0, 0, 0.01, 0, 0,
+                      *(-x for x in at[node["name"]]), 1] for node in nodes]
+            skin = gltf.skin(list(range(len(nodes))), binds)
+            gltf.node("Body", mesh=gltf.point_mesh([0, 0, 100], {1: 1}), skin=skin)
+        turns = {"LeftUpLeg": 30, "LeftLeg": 60, "LeftFoot": 25, "Chest": 20 * bound}
+        for joint, angle in turns.items():
+            nodes[joints[joint]]["rotation"] = rotation("x", angle)
+        gltf.animation("Walk", [gltf.channel(joints[joint], "rotation", [0], [rotation("x", 0)])
+                                for joint in turns])
+        return gltf.save(self.folder / name)
+
+    def test_a_rest_in_the_middle_of_a_stride_leaves_no_trace(self):
+        for bound in (True, False):
+            striding = self.saved_in_a_stride("striding.glb", bound)
+            self.retarget(striding, CHARACTER)
+            rest = positions(self.pose("out.ulna"))
+            for joint in ("LeftToes", "RightToes", "Head"):
+                self.assert_near(self.place(joint)[1:], rest[joint][1:], 0.01)
+            self.retarget(self.source, striding)
+            self.assert_near(self.place("LeftToeBase", 0), [0.1, 0, 0.2], 1e-3)
+            self.assert_near(self.place("Head", 0), [0, 1.7, 0], 1e-3)
 
     def test_a_map_names_unknown_bones_and_the_report_is_one(self):
         odd = walker(NUMBERED).save(self.folder / "odd.glb")

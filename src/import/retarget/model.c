@@ -3,9 +3,9 @@
 #include "import/model/text.h"
 #include "import/read/source.h"
 #include "import/retarget/bake.h"
+#include "import/retarget/bind_pose.h"
 #include "import/retarget/map.h"
 #include "import/retarget/source.h"
-#include "runtime/retarget/stance.h"
 #include "ulna/retarget_import.h"
 
 typedef struct retargeter {
@@ -36,25 +36,59 @@ static ulna_result apply_map(retargeter *job) {
                                           path);
 }
 
-static ulna_result relate_rigs(retargeter *job) {
-    ulna_retarget_desc desc = {.source = job->rigs.source.skeleton,
-                               .target = job->rigs.target.skeleton,
-                               .source_bones = &job->rigs.source.bones,
-                               .target_bones = &job->rigs.target.bones,
-                               .face_target = job->options.face_target,
-                               .without_grounding = job->options.without_grounding};
-    const ulna_result result = ulna_retarget_fit(&desc, &job->source->clips[0].desc, &job->scratch,
-                                                 &job->retarget, job->error);
+static ulna_stance rest_of(const ulna_mapped_rig *rig) {
+    return ulna_stance_measure(rig->skeleton, NULL, &rig->bones);
+}
+
+/* A rig that rests in the middle of a clip may face anywhere. */
+static bool hides_its_heading(const ulna_stance *rest) {
+    return rest->up.y > 0 && !ulna_stance_is_even(rest);
+}
+
+static ulna_result fit_source(retargeter *job, const ulna_stance *rest, ulna_retarget_desc *desc) {
+    const ulna_pose *bound;
+    ulna_result result =
+        ulna_bind_pose_find(job->source, rest, NULL, &job->scratch, &bound, job->error);
+    desc->source_standing = bound;
+    result = result ? result
+                    : ulna_retarget_fit(desc, &job->source->clips[0].desc, &job->scratch,
+                                        &job->retarget, job->error);
     if (result) {
         ulna_error_prefix(job->error, "%s", job->label);
     }
-    if (result || !desc.source_standing) {
+    if (result || desc->source_standing == bound) {
         return result;
     }
     return ulna_model_warn(job->model, job->error,
                            "%s: it does not stand in its rest pose, so its first frame is taken "
                            "as how it stands",
                            job->label);
+}
+
+static ulna_result fit_target(retargeter *job, const ulna_stance *rest, ulna_retarget_desc *desc) {
+    const ulna_result result = ulna_bind_pose_find(job->model, rest, job->retarget, &job->scratch,
+                                                   &desc->target_standing, job->error);
+    if (result || !desc->target_standing) {
+        return result;
+    }
+    const size_t size = ulna_retarget_size(desc);
+    void *memory = ulna_arena_allocate(&job->scratch, 1, size, job->error);
+    return memory ? ulna_retarget_create(desc, memory, size, &job->retarget, job->error)
+                  : ulna_failure(job->error);
+}
+
+static ulna_result relate_rigs(retargeter *job) {
+    const ulna_stance source = rest_of(&job->rigs.source), target = rest_of(&job->rigs.target);
+    const bool has_no_heading =
+        source.up.y > 0 && (hides_its_heading(&source) || hides_its_heading(&target));
+    ulna_retarget_desc desc = {.source = source.skeleton,
+                               .target = target.skeleton,
+                               .source_bones = &source.bones,
+                               .target_bones = &target.bones,
+                               .keep_directions = job->options.keep_directions || has_no_heading,
+                               .without_grounding = job->options.without_grounding};
+    const ulna_result result = fit_source(job, &source, &desc);
+    return result ? result : fit_target(job, &target, &desc);
 }
 
 static ulna_result bake_clips(const retargeter *job) {
@@ -67,24 +101,6 @@ static ulna_result bake_clips(const retargeter *job) {
                                     &model->clips[model->clip_count++], job->error);
     }
     return result;
-}
-
-static const char *axis_name(ulna_vec3 axis) {
-    static const char *const names[] = {"-Z", "-Y", "-X", "", "+X", "+Y", "+Z"};
-    return names[3 + (int)vec3_dot(axis, (ulna_vec3){1, 2, 3})];
-}
-
-static ulna_result warn_of_facing(const retargeter *job) {
-    const ulna_retarget_info info = ulna_retarget_describe(job->retarget);
-    if (job->options.face_target || (vec3_dot(info.source_up, info.target_up) > 0 &&
-                                     vec3_dot(info.source_forward, info.target_forward) > 0)) {
-        return ULNA_OK;
-    }
-    return ulna_model_warn(job->model, job->error,
-                           "%s: it rests facing %s with %s up, and the target %s with %s up; the "
-                           "motion keeps its own directions unless you give --face-target",
-                           job->label, axis_name(info.source_forward), axis_name(info.source_up),
-                           axis_name(info.target_forward), axis_name(info.target_up));
 }
 
 static ulna_result warn_of_bones(const retargeter *job) {
@@ -157,7 +173,6 @@ ulna_result ulna_model_retarget(ulna_model *model, const ulna_model *source, con
     result = result ? result : bake_clips(&job);
     result = result ? result : ulna_model_adopt_notes(model, source, label, error);
     result = result ? result : warn_of_bones(&job);
-    result = result ? result : warn_of_facing(&job);
     result = result ? result : warn_of_channels(&job);
     result = result || !report ? result : fill_report(&job, report);
     ulna_arena_release(&job.scratch);

@@ -26,6 +26,17 @@ static float find_ground(const ulna_retarget *retarget, const ulna_clip_desc *cl
     return rising[BELOW_GROUND];
 }
 
+/* Some rigs rest on their backs, and every clip stands them up. */
+static bool plays_upright(const ulna_stance *rest, const ulna_clip_desc *clip, ulna_pose *pose) {
+    float sum = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        ulna_pose_from_keys(clip, clip->duration / (SAMPLES - 1) * i, pose);
+        const ulna_vec3 up = ulna_stance_measure(rest->skeleton, pose, &rest->bones).up;
+        sum += up.y - vec3_dot(up, rest->up);
+    }
+    return sum > 0;
+}
+
 ulna_result ulna_retarget_fit(ulna_retarget_desc *desc, const ulna_clip_desc *clip,
                               ulna_arena *arena, const ulna_retarget **retarget,
                               ulna_error *error) {
@@ -37,19 +48,23 @@ ulna_result ulna_retarget_fit(ulna_retarget_desc *desc, const ulna_clip_desc *cl
     if (!memory || !poses || !matrices) {
         return ulna_failure(error);
     }
+    ulna_pose *moving = ulna_pose_create(skeleton, poses + ulna_pose_size(skeleton));
     /* Some motion capture has no rest pose to speak of, but begins with the actor standing. */
-    ulna_pose *standing = ulna_pose_create(skeleton, poses);
-    const ulna_stance rest = ulna_stance_measure(skeleton, standing, desc->source_bones);
-    if (!ulna_stance_is_natural(&rest)) {
-        ulna_pose_from_keys(clip, 0, standing);
-        desc->source_standing = standing;
+    ulna_stance rest = ulna_stance_measure(skeleton, desc->source_standing, desc->source_bones);
+    const bool is_natural = ulna_stance_is_natural(&rest);
+    if (!is_natural) {
+        ulna_pose *first = ulna_pose_create(skeleton, poses);
+        ulna_pose_from_keys(clip, 0, first);
+        desc->source_standing = first;
+        rest = ulna_stance_measure(skeleton, first, desc->source_bones);
     }
+    /* Only a rest pose says which way is forward; an actor may start out facing anywhere. */
+    desc->keep_directions |= rest.up.y > 0 ? !is_natural : plays_upright(&rest, clip, moving);
     const ulna_result result = ulna_retarget_create(desc, memory, size, retarget, error);
-    if (result || (rest.floor == 0 && !desc->source_standing)) {
+    if (result || (rest.floor == 0 && is_natural)) {
         return result;
     }
     /* A rig that does not rest on the floor leaves open how thick its soles are. */
-    ulna_pose *moving = ulna_pose_create(skeleton, poses + ulna_pose_size(skeleton));
     const float ground = find_ground(*retarget, clip, moving, matrices);
     desc->source_ground = fabsf(ground) < MAX_GROUND * rest.leg_length ? ground : 0;
     return ulna_retarget_create(desc, memory, size, retarget, error);

@@ -6,8 +6,8 @@
 #include "ulna/retarget.h"
 
 /*
- * Creates a retarget in `arena`, after filling `source_standing` and `source_ground` from `clip` if
- * the source needs them. `desc` has the bones of both rigs.
+ * Creates a retarget in `arena`, after filling `source_standing`, `source_ground` and
+ * `keep_directions` from `clip` where the source needs it. `desc` has the bones of both rigs.
  */
 ulna_result ulna_retarget_fit(ulna_retarget_desc *desc, const ulna_clip_desc *clip,
                               ulna_arena *arena, const ulna_retarget **retarget, ulna_error *error);

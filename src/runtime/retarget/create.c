@@ -206,6 +206,20 @@ static void hang_link(ulna_retarget *retarget, uint32_t index) {
     link->is_placed |= link->is_moved;
 }
 
+/* Without feet to set on the ground, it is the hips' height that has to come out right. */
+static float find_scale(const builder *build) {
+    const float source = ulna_stance_height(&build->source, ULNA_UPPER_LEG);
+    const float target = ulna_stance_height(&build->target, ULNA_UPPER_LEG);
+    const bool has_feet =
+        in_both(build, ULNA_LEFT + ULNA_FOOT) || in_both(build, ULNA_RIGHT + ULNA_FOOT);
+    const bool both_stand = source > 0.5F * build->source.leg_length && source < FLT_MAX &&
+                            target > 0.5F * build->target.leg_length && target < FLT_MAX;
+    const float scale = !has_feet && both_stand
+                            ? target / source
+                            : build->target.leg_length / build->source.leg_length;
+    return is_usable(scale) ? scale : 1;
+}
+
 static void plan_travel(const builder *build) {
     ulna_retarget *retarget = build->retarget;
     const uint32_t *sources = build->source.bones.joints, *targets = build->target.bones.joints;
@@ -219,8 +233,7 @@ static void plan_travel(const builder *build) {
             retarget->target_pelvis,
             ulna_stance_span(&build->target, targets[ULNA_HIPS], targets[bone]), 0.5F);
     }
-    const float scale = build->target.leg_length / build->source.leg_length;
-    retarget->info.scale = is_usable(scale) ? scale : 1;
+    retarget->info.scale = find_scale(build);
 }
 
 static void plan_contacts(const builder *build) {
@@ -252,6 +265,15 @@ static void list_followed(ulna_retarget *retarget) {
             retarget->followed[retarget->followed_count++] = (uint16_t)joint;
         }
     }
+}
+
+/* Space is Y-up, so a target that rests otherwise has no heading to follow. */
+static ulna_quat find_facing(const builder *build) {
+    const ulna_stance *source = &build->source, *target = &build->target;
+    if (target->up.y > 0) {
+        return quat_mul(target->squared, quat_conjugate(source->squared));
+    }
+    return source->up.y > 0 ? ULNA_QUAT_IDENTITY : quat_conjugate(source->squared);
 }
 
 static void relate(builder *build, const ulna_retarget_desc *desc) {
@@ -289,12 +311,9 @@ ulna_result ulna_retarget_create(const ulna_retarget_desc *desc, void *memory, s
     if (result) {
         return result;
     }
-    const ulna_pose *standing =
-        desc->source_standing ? desc->source_standing : ulna_skeleton_rest_pose(desc->source);
     builder build = {.retarget = memset(memory, 0, ulna_retarget_size(desc)),
-                     .source = ulna_stance_measure(desc->source, standing, &source),
-                     .target = ulna_stance_measure(desc->target,
-                                                   ulna_skeleton_rest_pose(desc->target), &target)};
+                     .source = ulna_stance_measure(desc->source, desc->source_standing, &source),
+                     .target = ulna_stance_measure(desc->target, desc->target_standing, &target)};
     ulna_retarget *made = build.retarget;
     made->source = desc->source;
     made->target = desc->target;
@@ -304,10 +323,8 @@ ulna_result ulna_retarget_create(const ulna_retarget_desc *desc, void *memory, s
                                       .target_forward = build.target.forward,
                                       .scratch_size = desc->source->joint_count *
                                                       (sizeof(ulna_matrix) + sizeof(ulna_quat))};
-    made->facing = desc->face_target
-                       ? quat_mul(build.target.squared, quat_conjugate(build.source.squared))
-                       : ULNA_QUAT_IDENTITY;
-    made->up = desc->face_target ? build.target.up : (ulna_vec3){0, 1, 0};
+    made->standing = build.target.pose;
+    made->facing = desc->keep_directions ? ULNA_QUAT_IDENTITY : find_facing(&build);
     made->leg_length = build.target.leg_length;
     made->source_ground = desc->source_ground;
     made->link_count = 1;

@@ -9,6 +9,8 @@
 #define FADE_RANGE 0.3F
 #define HANGING_FROM 0.4F
 
+#define UP ((ulna_vec3){0, 1, 0})
+
 typedef struct work {
     const ulna_retarget *retarget;
     ulna_matrix *matrices; /* These two are the source's. */
@@ -47,7 +49,7 @@ static ulna_vec3 hips_position(const work *state) {
     const ulna_vec3 twice = vec3_add(source_position(state, retarget->source_pelvis[0]),
                                      source_position(state, retarget->source_pelvis[1]));
     const ulna_vec3 pelvis = vec3_add_scaled(vec3_scale(quat_rotate(retarget->facing, twice), 0.5F),
-                                             retarget->up, -retarget->source_ground);
+                                             UP, -retarget->source_ground);
     return vec3_sub(vec3_scale(pelvis, retarget->info.scale),
                     quat_rotate(state->turns[retarget->hips], retarget->target_pelvis));
 }
@@ -67,7 +69,7 @@ static void place_links(work *state) {
 }
 
 float ulna_retarget_clearance(const ulna_retarget *retarget, const ulna_matrix *source) {
-    const ulna_vec3 up = quat_rotate(quat_conjugate(retarget->facing), retarget->up);
+    const ulna_vec3 up = quat_rotate(quat_conjugate(retarget->facing), UP);
     float lowest = FLT_MAX;
     for (uint32_t i = 0; i < retarget->contact_count; i++) {
         const ulna_contact *contact = &retarget->contacts[i];
@@ -87,16 +89,16 @@ static ulna_vec3 grounding(const work *state) {
     float lowest = FLT_MAX;
     for (uint32_t i = 0; i < retarget->contact_count; i++) {
         const ulna_contact *contact = &retarget->contacts[i];
-        const float height = vec3_dot(state->positions[contact->link], retarget->up);
+        const float height = state->positions[contact->link].y;
         lowest = float_clamp(height - contact->target_height, -FLT_MAX, lowest);
     }
     const float wanted = ulna_retarget_clearance(retarget, state->matrices) * retarget->info.scale;
-    const float hang = vec3_dot(state->positions[retarget->hips], retarget->up) - lowest;
+    const float hang = state->positions[retarget->hips].y - lowest;
     const float range = FADE_RANGE * retarget->leg_length;
     const float touching = float_clamp(1 - wanted / range, 0, 1);
     const float bearing =
         float_clamp((hang - HANGING_FROM * retarget->leg_length) / range, touching, 1);
-    return vec3_scale(retarget->up, (wanted - lowest) * bearing);
+    return vec3_scale(UP, (wanted - lowest) * bearing);
 }
 
 static void move_joint(const work *state, uint32_t index, ulna_vec3 lift, ulna_pose *pose) {
@@ -131,7 +133,7 @@ void ulna_retarget_pose(const ulna_retarget *retarget, const ulna_pose *source, 
     place_links(&state);
     const ulna_vec3 lift = grounding(&state);
 
-    ulna_pose_copy(ulna_skeleton_rest_pose(retarget->target), pose);
+    ulna_pose_copy(retarget->standing, pose);
     ULNA_KERNEL_CHOOSE(ulna_links_rotate)(retarget, state.turns, pose);
     for (uint32_t i = 1; i < retarget->link_count; i++) {
         if (retarget->links[i].is_moved) {

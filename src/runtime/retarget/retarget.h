@@ -46,6 +46,7 @@ typedef struct ulna_contact {
 
 struct ulna_retarget {
     const ulna_skeleton *source, *target;
+    const ulna_pose *standing; /* The target's, which "rest" means here. */
     ulna_retarget_info info;
     ulna_quat facing; /* Turns the whole motion. */
 
@@ -54,7 +55,6 @@ struct ulna_retarget {
     uint32_t source_pelvis[2];
     ulna_vec3 target_pelvis; /* From the hips, at rest. */
 
-    ulna_vec3 up;
     ulna_contact contacts[4];
     uint32_t contact_count;
     float leg_length; /* The target's. */

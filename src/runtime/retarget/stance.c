@@ -9,6 +9,12 @@
 /* Legs spread past 15 degrees were turned out whole, feet and all, as in CMU's rest pose. */
 #define SPREAD_SINE 0.26F
 
+/* The two sides of a body that stands agree within 10 degrees. */
+#define EVEN_COSINE 0.985F
+
+/* A foot that is this share of the leg above the other one is in the air. */
+#define LIFTED 0.1F
+
 ulna_matrix ulna_stance_matrix(const ulna_stance *stance, uint32_t joint) {
     return joint == ULNA_NO_PARENT ? ULNA_MATRIX_IDENTITY
                                    : ulna_pose_socket(stance->skeleton, stance->pose, joint);
@@ -149,7 +155,45 @@ float ulna_stance_height(const ulna_stance *stance, ulna_side_bone bone) {
     return lower_of_pair(stance, bone) - stance->floor;
 }
 
+static uint32_t other_side(uint32_t side) {
+    return ULNA_LEFT + ULNA_RIGHT - side;
+}
+
+/* How a bone would lie if it matched its twin on the other side. */
+static ulna_vec3 twin_span(const ulna_stance *stance, uint32_t side, ulna_side_bone bone) {
+    const ulna_vec3 left = quat_rotate(stance->body, (ulna_vec3){1, 0, 0});
+    const uint32_t twin = other_side(side) + bone;
+    const ulna_vec3 span = bone_span(stance, twin, twin + 1);
+    return vec3_add_scaled(span, left, -2 * vec3_dot(span, left));
+}
+
+bool ulna_stance_is_even(const ulna_stance *stance) {
+    bool even = true;
+    for (uint32_t bone = ULNA_LEFT; bone < ULNA_RIGHT; bone++) {
+        if (bone_is_limb(bone)) {
+            const ulna_vec3 own = bone_span(stance, bone, bone + 1);
+            const ulna_vec3 twin = twin_span(stance, ULNA_LEFT, bone_part(bone));
+            even &= vec3_dot(own, twin) >= EVEN_COSINE * vec3_length(own) * vec3_length(twin);
+        }
+    }
+    return even;
+}
+
+/* A foot in the air has turned from flat by as much as it differs from the one on the ground. */
+static ulna_quat lifted_sole(const ulna_stance *stance, uint32_t side) {
+    const ulna_quat shin =
+        quat_normalize(turn_between(twin_span(stance, side, ULNA_LOWER_LEG),
+                                    bone_span(stance, side + ULNA_LOWER_LEG, side + ULNA_FOOT)));
+    const ulna_quat foot = turn_between(quat_rotate(shin, twin_span(stance, side, ULNA_FOOT)),
+                                        bone_span(stance, side + ULNA_FOOT, side + ULNA_TOES));
+    return quat_normalize(quat_mul(quat_mul(foot, shin), stance->body));
+}
+
 ulna_quat ulna_stance_sole(const ulna_stance *stance, uint32_t side) {
+    const ulna_vec3 rise = bone_span(stance, other_side(side) + ULNA_FOOT, side + ULNA_FOOT);
+    if (vec3_dot(rise, stance->up) > LIFTED * stance->leg_length) {
+        return lifted_sole(stance, side);
+    }
     const ulna_vec3 leg = quat_rotate(quat_conjugate(stance->body),
                                       bone_span(stance, side + ULNA_UPPER_LEG, side + ULNA_FOOT));
     const ulna_vec3 down = {0, -1, 0};
@@ -171,7 +215,9 @@ bool ulna_stance_is_natural(const ulna_stance *stance) {
 
 ulna_stance ulna_stance_measure(const ulna_skeleton *skeleton, const ulna_pose *pose,
                                 const ulna_humanoid *bones) {
-    ulna_stance stance = {.skeleton = skeleton, .pose = pose, .bones = *bones};
+    ulna_stance stance = {.skeleton = skeleton,
+                          .pose = pose ? pose : ulna_skeleton_rest_pose(skeleton),
+                          .bones = *bones};
     measure_body(&stance);
     stance.leg_length = measure_legs(&stance);
     stance.floor = measure_floor(&stance);

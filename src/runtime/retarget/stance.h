@@ -30,11 +30,15 @@ static inline ulna_quat joint_attitude(const ulna_pose *pose, uint32_t joint) {
     return quat_mul(rotation, (ulna_quat){y == z ? 1 : 0, x == z ? 1 : 0, x == y ? 1 : 0, 0});
 }
 
+/* A `pose` of NULL is the rest. */
 ulna_stance ulna_stance_measure(const ulna_skeleton *skeleton, const ulna_pose *pose,
                                 const ulna_humanoid *bones);
 
 /* False if a leg points to the head, as when a file lays every bone along one axis. */
 bool ulna_stance_is_natural(const ulna_stance *stance);
+
+/* False if the two sides hold their limbs differently, as in the middle of a stride. */
+bool ulna_stance_is_even(const ulna_stance *stance);
 
 /* In model space. They take ULNA_NO_PARENT for the origin. */
 ulna_matrix ulna_stance_matrix(const ulna_stance *stance, uint32_t joint);
