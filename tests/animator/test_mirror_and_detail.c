@@ -79,7 +79,7 @@ static void the_skin_is_reflected_for_any_names_and_axes(void **state) {
 /* Each joint rests turned at random, as in a file that was saved in the middle of a clip. */
 static const ulna_skeleton *posed_rig(uint64_t *seed, float right_way) {
     static const char *const names[] = {"arm.L", "forearm.L", "hand.L",
-                                        "arm.R", "forearm.R", "hand.R"};
+                                        "arm.R", "forearm.R", "Hand_R"};
     ulna_joint joints[7] = {{"hips", ULNA_NONE, AT_REST}};
     for (uint32_t i = 0; i < 6; i++) {
         const ulna_vec3 shoulder = {i < 3 ? 3 : -3, 1, 0};
@@ -108,6 +108,37 @@ static void limbs_are_reflected_though_they_rest_unevenly(void **state) {
             const ulna_matrix twin = ulna_pose_socket(skeleton, mirrored.pose, 1 + (i + 3) % 6);
             assert_vec3(matrix_column(&twin, 3), -own.m[0][3], own.m[1][3], own.m[2][3]);
         }
+    }
+}
+
+/* The chest is twisted, the feet stride on controls, and the arms are numbered from either end. */
+static void a_rig_that_rests_in_a_stride_is_reflected(void **state) {
+    const ulna_quat still = ULNA_QUAT_IDENTITY;
+    const ulna_vec3 one = {1, 1, 1};
+    const ulna_joint joints[] = {{"root", ULNA_NONE, AT_REST},
+                                 {"chest", 0, {{0, 1, 0}, rotation_degrees(20, 0, 1, 0), one}},
+                                 {"shoulder.L", 1, {{0.2F, 0, 0}, still, one}},
+                                 {"shoulder.R", 1, {{-0.2F, 0, 0}, still, one}},
+                                 {"arm.L.1", 2, {{0, -0.3F, 0}, still, one}},
+                                 {"arm.R.2", 3, {{0, -0.3F, 0}, still, one}},
+                                 {"arm.L.2", 4, {{0, -0.2F, 0}, still, one}},
+                                 {"arm.R.1", 5, {{0, -0.2F, 0}, still, one}},
+                                 {"foot.L", 0, {{0.1F, 0.3F, -0.5F}, still, one}},
+                                 {"foot.R", 0, {{-0.1F, 0, 0.4F}, still, one}},
+                                 {"toes.L", 8, {{0, 0, 0.1F}, still, one}},
+                                 {"toes.R", 9, {{0, 0, 0.1F}, still, one}}};
+    const ulna_skeleton *skeleton = rig_create(joints, COUNT_OF(joints));
+    const ulna_transform bent = {{0, -0.3F, 0}, rotation_degrees(70, 1, 0, 0), one};
+    const ulna_animator_desc desc = {.skeleton = skeleton,
+                                     CLIPS(clip_of((move){"bend", 0, .from = bent, .joint = 4}))};
+    actor plain = actor_of(desc), mirrored = actor_of(desc);
+    actor_play(&mirrored, "bend", (ulna_play){.mirror = true});
+    actor_step(&plain, 0);
+    actor_step(&mirrored, 0);
+    for (uint32_t joint = 2; joint < COUNT_OF(joints); joint++) {
+        const ulna_matrix own = ulna_pose_socket(skeleton, plain.pose, joint);
+        const ulna_matrix twin = ulna_pose_socket(skeleton, mirrored.pose, joint ^ 1);
+        assert_vec3(matrix_column(&twin, 3), -own.m[0][3], own.m[1][3], own.m[2][3]);
     }
 }
 
@@ -172,6 +203,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_skin_is_reflected_for_any_names_and_axes),
         cmocka_unit_test(limbs_are_reflected_though_they_rest_unevenly),
+        cmocka_unit_test(a_rig_that_rests_in_a_stride_is_reflected),
         cmocka_unit_test(a_smaller_skeleton_poses_the_same_logic),
         cmocka_unit_test(posing_less_often_does_not_lag_and_is_spread_out),
     };
