@@ -130,7 +130,8 @@ class Character(PlayTest):
         self.assertIn({"name": "jump", "value": 0, "trigger": True},
                       self.info(asset)["graph"]["parameters"])
         self.assertIn("jump: a trigger", self.ulna("info", asset).stdout)
-        for command in (["export", asset], ["retarget", CHARACTER, "--clip", "walk", "--to", asset]):
+        for command in (["export", asset],
+                        ["retarget", CHARACTER, "--clip", "walk", "--to", asset]):
             self.assertIn("graph is left out", self.ulna(*command, "-o", "other").stderr)
 
     def test_a_mirrored_wave_raises_the_other_hand(self):
