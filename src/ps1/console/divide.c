@@ -7,7 +7,8 @@ enum {
     MOST_WARP = 3,       /* Pixels by which the middle of a static mesh's edge may be off. */
     SMALL_SPAN = 16,     /* Pixels. A static triangle within this neither warps nor sorts badly. */
     MOST_HALVINGS = 40,
-    CLIPPING_ROOM = 1280 /* Words. The last room is kept for pieces that would else be holes. */
+    /* The last quarter of the spare words is kept for pieces that would otherwise be holes. */
+    CLIPPING_ROOM = ULNA_PSX_SPARE_PACKETS / sizeof(uint32_t) / 4
 };
 
 /* The sides of the view that a corner is beyond. Without a pixel it cannot be drawn. */
