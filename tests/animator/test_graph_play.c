@@ -201,6 +201,25 @@ static void a_synced_transition_keeps_the_feet(void **state) {
     assert_vec3(ulna_pose_joint(who.pose, 0).translation, 0.25F / 2, 0.75F / 2, 0);
 }
 
+static void synced_fades_skip_and_repeat_no_event(void **state) {
+    actor who = actor_of(
+        (ulna_animator_desc){CLIPS(clip_of((move){"slow", 1, .events = "L0.05 R0.5"}),
+                                   clip_of((move){"fast", 0.5, .events = "R0.35 L0.45"}))});
+    uint64_t seed = 7;
+    int count = 0;
+    for (int i = 0; i < 400; i++) {
+        for (int step = 0; step < 2; step++) {
+            for (const char *foot = actor_step(&who, random_between(&seed, 0.15F, 0.6F)); *foot;
+                 foot++) {
+                assert_int_equal(*foot, "LR"[count++ % 2]);
+            }
+        }
+        actor_play(&who, i % 2 ? "slow" : "fast",
+                   (ulna_play){.fade = ULNA_SECOND / 4, .sync = true});
+    }
+    assert_true(count > 600);
+}
+
 static void f15_an_additive_layer_adds_in_the_joints_own_frame(void **state) {
     const ulna_transform base = {{10, 0, 0}, rotation_degrees(90, 1, 0, 0), {1, 1, 1}};
     const ulna_transform reference = {{1, 0, 0}, {0, 0, 0, 1}, {2, 2, 2}};
@@ -365,6 +384,7 @@ int main(void) {
         cmocka_unit_test(a_change_of_the_heaviest_clip_skips_and_repeats_no_event),
         cmocka_unit_test(a_blended_one_shot_hits_once_and_the_new_clip_then_keeps_its_own_times),
         cmocka_unit_test(a_synced_transition_keeps_the_feet),
+        cmocka_unit_test(synced_fades_skip_and_repeat_no_event),
         cmocka_unit_test(f15_an_additive_layer_adds_in_the_joints_own_frame),
         cmocka_unit_test(masks_empty_states_and_outside_poses),
         cmocka_unit_test(what_has_no_weight_is_not_sampled),

@@ -21,7 +21,7 @@ static bool one_in(uint64_t *seed, uint32_t odds) {
 static const ulna_clip *random_clip(uint64_t *seed, uint32_t index) {
     const double seconds = one_in(seed, 8) ? 0 : (2 + random_below(seed, 40)) / 30.0;
     char events[128], markers[128];
-    snprintf(events, sizeof events, "%c0 %c%.12f %c%.12f", 'a' + index, 'g' + index,
+    snprintf(events, sizeof events, "%c0 %c%.12f %c%.12f", 'a' + index, 'g' + index % 2,
              seconds * random_between(seed, 0, 1), 'm' + index, seconds);
     snprintf(markers, sizeof markers, "l%.12f r%.12f", seconds * random_below(seed, 5) / 4,
              seconds * random_between(seed, 0, 1));

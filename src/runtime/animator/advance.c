@@ -25,17 +25,18 @@ static bool travels(const ulna_animator *animator, uint32_t layer) {
 }
 
 static bool is_handing_over(const ulna_mixer *mixer) {
-    return mixer->speaker != mixer->voices[0].points[0];
+    return mixer->speaker != mixer->voices[0].points[0] || ulna_speaking_voice(mixer);
 }
 
-/* Moves a voice by the general way, and reports for it if it is the current one. */
+/* Moves a voice by the general way, and reports for it if it is the current or speaking one. */
 static void stride(stepper *move, uint32_t layer, uint32_t index, ulna_rate rate, ulna_time time,
                    ulna_travel *travel) {
     const ulna_animator *animator = move->animator;
     ulna_mixer *mixer = &move->logic->mixers[layer];
     ulna_passage *passage = &move->passages[move->passage_count];
     ulna_voice *voice = &mixer->voices[index];
-    const uint32_t speaker = index == 0 ? mixer->speaker : voice->points[0];
+    const bool speaks = index == ulna_speaking_voice(mixer);
+    const uint32_t speaker = speaks ? mixer->speaker : voice->points[0];
     const ulna_stride done =
         ulna_voice_stride(animator, voice, speaker, rate, time, passage, travel);
     if (done.loops && !travel) {
@@ -44,6 +45,8 @@ static void stride(stepper *move, uint32_t layer, uint32_t index, ulna_rate rate
     if (index == 0) {
         move->step->finished |= (uint32_t)done.finished << layer;
         move->step->loops += layer == 0 ? done.loops : 0;
+    }
+    if (speaks) {
         passage->layer = layer;
         move->passage_count +=
             passage->left > 0 && ulna_layer_weight(&animator->layers[layer], move->parameters) > 0;
@@ -67,9 +70,8 @@ static ulna_travel move_layer(stepper *move, uint32_t layer, ulna_time time) {
     for (uint32_t i = 0; i < count; i++) {
         ulna_voice *voice = &mixer->voices[i];
         ulna_travel own = {0}, *wanted = travels(animator, layer) ? &own : NULL;
-        if ((i == 0 && is_handing_over(mixer)) ||
-            !ulna_voice_glide(animator, &animator->states[voice->state], voice, rates[i], time,
-                              wanted)) {
+        if (is_handing_over(mixer) || !ulna_voice_glide(animator, &animator->states[voice->state],
+                                                        voice, rates[i], time, wanted)) {
             stride(move, layer, i, rates[i], time, wanted);
         }
         ulna_travel_add(&blend, own, 0.5 * (weights[i] + voice->weight));

@@ -1,4 +1,4 @@
-/* Passing the right to fire events from one clip of a blend space to another. */
+/* Passing the right to fire events to another clip of a blend space, or of a synced state. */
 #ifndef ULNA_HANDOVER_H
 #define ULNA_HANDOVER_H
 

@@ -11,7 +11,8 @@ enum {
     ULNA_VOICE_RETURNING = 2, /* On the way back of a ping-pong. */
     ULNA_VOICE_FINISHED = 4,
     ULNA_VOICE_MIRRORED = 8,
-    ULNA_VOICE_FOLLOWS = 16 /* It keeps step with the voice that replaced it. */
+    ULNA_VOICE_FOLLOWS = 16, /* It keeps step with the voice that replaced it. */
+    ULNA_VOICE_SPEAKS = 32   /* It is the second, and still fires the events. */
 };
 
 /*
@@ -40,7 +41,7 @@ typedef struct ulna_mixer {
     uint8_t voice_count;
     uint8_t paused;
     uint8_t inertial;
-    uint8_t speaker; /* The point of the current state that fires the events. */
+    uint8_t speaker; /* The point that fires the events, in the speaking voice. */
     ulna_voice voices[ULNA_MAX_VOICES];
 } ulna_mixer;
 
@@ -64,6 +65,16 @@ static inline float *ulna_edit_parameters(const ulna_animator *animator, ulna_lo
 
 static inline const float *ulna_parameters(const ulna_animator *animator, const ulna_logic *logic) {
     return (const float *)(const void *)(logic->mixers + animator->layer_count);
+}
+
+static inline uint32_t ulna_speaking_voice(const ulna_mixer *mixer) {
+    return mixer->voice_count > 1 && mixer->voices[1].flags & ULNA_VOICE_SPEAKS;
+}
+
+/* From now on, the current state's heaviest clip fires the events. */
+static inline void ulna_mixer_reset_speaker(ulna_mixer *mixer) {
+    mixer->speaker = mixer->voices[0].points[0];
+    mixer->voices[1].flags &= (uint8_t)~ULNA_VOICE_SPEAKS;
 }
 
 static inline uint32_t ulna_source_count(const ulna_voice *voice) {

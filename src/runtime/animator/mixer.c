@@ -38,6 +38,9 @@ static ulna_voice make_voice(const ulna_animator *animator, const float *paramet
 
 static void drop_voice(ulna_mixer *mixer, uint32_t index) {
     ulna_voice *voices = mixer->voices;
+    if (voices[index].flags & ULNA_VOICE_SPEAKS) {
+        ulna_mixer_reset_speaker(mixer);
+    }
     const uint32_t count = --mixer->voice_count;
     if (index < count && !(voices[index].flags & ULNA_VOICE_FOLLOWS)) {
         voices[index + 1].flags &= (uint8_t)~ULNA_VOICE_FOLLOWS;
@@ -65,14 +68,25 @@ void ulna_mixer_start(const ulna_animator *animator, const float *parameters, ul
         state++;
     }
     ulna_voice *voices = mixer->voices;
+    if (ulna_speaking_voice(mixer)) {
+        ulna_mixer_reset_speaker(mixer);
+    }
     const ulna_voice voice =
         make_voice(animator, parameters, state, how, mixer->voice_count ? voices : NULL);
+    /* With every voice in use, the old one may have to make room at any time. */
+    const bool old_speaks = voices[0].flags & ULNA_VOICE_FOLLOWS && voices[0].weight > 0 &&
+                            voices[0].mode == ULNA_LOOP && voice.mode == ULNA_LOOP &&
+                            mixer->voice_count + 1 < ULNA_MAX_VOICES;
     if (mixer->voice_count > 0 && !(voices[0].weight > 0)) {
         drop_voice(mixer, 0);
     }
     memmove(&voices[1], &voices[0], mixer->voice_count++ * sizeof *voices);
     voices[0] = voice;
-    mixer->speaker = voice.points[0];
+    if (old_speaks) {
+        voices[1].flags |= ULNA_VOICE_SPEAKS;
+    } else {
+        ulna_mixer_reset_speaker(mixer);
+    }
     mixer->starts++;
     /* An inertial fade shows what no voices add up to, so only another can take over from it. */
     mixer->inertial |= how->inertial;
