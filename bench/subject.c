@@ -29,6 +29,7 @@ ulna_model *bench_subject_model(bench_subject *subject) {
 
 ulna_bytes bench_build(bench_subject *subject, ulna_build_options options) {
     options.tolerance = BENCH_TOLERANCE;
+    options.without_meshlets = true; /* The peers have nothing like them. */
     ulna_bytes asset;
     ulna_error error;
     bench_require(ulna_model_build(bench_subject_model(subject), &options, &asset, NULL, &error),

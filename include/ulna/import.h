@@ -62,10 +62,11 @@ ULNA_API ulna_result ulna_model_parse(const void *data, size_t size, const char 
 /** Zero selects each default. */
 typedef struct ulna_build_options {
     ulna_tolerance tolerance;
-    bool lossless;       /**< Keeps every key exact. */
-    bool without_meshes; /**< A clip-only asset. */
-    bool without_clips;  /**< A mesh-only asset. */
-    uint32_t threads;    /**< Default: one for each processor. The bytes do not depend on it. */
+    bool lossless;         /**< Keeps every key exact. */
+    bool without_meshes;   /**< A clip-only asset. */
+    bool without_clips;    /**< A mesh-only asset. */
+    bool without_meshlets; /**< Every mesh takes the classic path. See ulna/meshlets.h. */
+    uint32_t threads;      /**< Default: one for each processor. The bytes do not depend on it. */
     /** Called as clips are compressed, with 0 to 1, from one thread at a time. May be NULL. */
     void (*progress)(void *user, double done);
     void *user;
@@ -76,6 +77,9 @@ typedef struct ulna_build_options {
 typedef struct ulna_build_report {
     float model_size;  /**< Metres. */
     float error_bound; /**< Metres. */
+    /** For each mesh, why it got no meshlets, or NULL. The model owns it. NULL if none were built.
+     */
+    const char *const *classic_reasons;
 } ulna_build_report;
 
 /**

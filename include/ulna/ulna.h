@@ -8,6 +8,7 @@
 #include "ulna/frame.h"
 #include "ulna/ik.h"
 #include "ulna/isa.h"
+#include "ulna/meshlets.h"
 #include "ulna/player.h"
 #include "ulna/retarget.h"
 

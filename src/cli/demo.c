@@ -14,10 +14,11 @@ enum { CROWD = 1000 };
 static int open_character(cli_input *input) {
     *input = (cli_input){.path = "the built-in character"};
     ulna_import *import = &input->import;
+    const ulna_build_options options = {.without_meshlets = true};
     ulna_error error;
     if (ulna_model_parse(ulna_character_glb, ulna_character_glb_size, ULNA_CHARACTER_NAME, NULL,
                          &import->model, &error) ||
-        ulna_model_build(import->model, NULL, &import->asset, &import->report, &error) ||
+        ulna_model_build(import->model, &options, &import->asset, &import->report, &error) ||
         ulna_asset_open(import->asset.data, import->asset.size, &input->asset, &error)) {
         return cli_fail("%s", error.message);
     }

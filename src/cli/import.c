@@ -16,6 +16,7 @@ static const cli_option options[] = {
     {.name = "lossless", .help = "Keep every key exact"},
     {.name = "clips-only", .help = "Leave out the meshes"},
     {.name = "meshes-only", .help = "Leave out the clips"},
+    {.name = "no-meshlets", .help = "Leave out the meshes' clusters and levels of detail"},
     {.name = "strip", .help = "Drop nodes that move no vertex, light or camera"},
     {.name = "keep", .value = "NAME", .help = "Spare these nodes from --strip (+, *)"},
     CLI_SPACE_OPTIONS,

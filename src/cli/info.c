@@ -1,5 +1,6 @@
 #include "input.h"
 #include "print.h"
+#include "ulna/meshlets.h"
 
 #include "ulna/graph.h"
 
@@ -91,16 +92,35 @@ static json_t *clip_json(const ulna_clip *clip) {
                      "channels", channels_json(clip));
 }
 
-static json_t *mesh_json(const ulna_mesh *mesh) {
+static uint32_t coarsest_triangles(const ulna_meshlets_info *info) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < info->cluster_count; i++) {
+        count += info->clusters[i].replaced_by == ULNA_NONE ? info->clusters[i].triangles.count : 0;
+    }
+    return count;
+}
+
+static json_t *meshlets_json(const ulna_meshlets *meshlets) {
+    if (!meshlets) {
+        return json_null();
+    }
+    const ulna_meshlets_info info = ulna_meshlets_describe(meshlets);
+    return json_pack("{si si si si sI}", "clusters", info.cluster_count, "levels", info.level_count,
+                     "coarsest_triangles", coarsest_triangles(&info), "pages",
+                     (info.vertex_count + ULNA_PAGE_VERTICES - 1) / ULNA_PAGE_VERTICES, "bytes",
+                     (json_int_t)info.size);
+}
+
+static json_t *mesh_json(const ulna_mesh *mesh, const ulna_meshlets *meshlets) {
     const ulna_mesh_info info = ulna_mesh_describe(mesh);
     json_t *morphs = json_array();
     for (uint32_t i = 0; i < info.morph_count; i++) {
         morphs = cli_append(morphs, json_string(ulna_mesh_morph_name(mesh, i)));
     }
-    return json_pack("{ss si si si si si sb so}", "name", info.name, "joint", info.joint,
+    return json_pack("{ss si si si si si sb so so}", "name", info.name, "joint", info.joint,
                      "vertices", info.vertex_count, "triangles", info.index_count / 3, "parts",
                      info.part_count, "influences", info.max_influences, "rigid", info.rigid,
-                     "morphs", morphs);
+                     "morphs", morphs, "meshlets", meshlets_json(meshlets));
 }
 
 static json_t *graph_json(const ulna_graph *graph) {
@@ -132,7 +152,8 @@ static json_t *asset_json(const ulna_asset *asset) {
     }
     json_t *meshes = json_array();
     for (uint32_t i = 0; i < ulna_asset_mesh_count(asset); i++) {
-        meshes = cli_append(meshes, mesh_json(ulna_asset_mesh(asset, i)));
+        meshes =
+            cli_append(meshes, mesh_json(ulna_asset_mesh(asset, i), ulna_asset_meshlets(asset, i)));
     }
     return json_pack("{sI so so so si si si si so}", "bytes",
                      (json_int_t)ulna_asset_stored_size(asset), "joints", joints, "clips", clips,
@@ -163,7 +184,16 @@ static const char *shown(const char *name) {
     return *name ? name : "(unnamed)";
 }
 
-static void print_mesh(const ulna_mesh *mesh) {
+static void print_meshlets(const ulna_meshlets *meshlets) {
+    const ulna_meshlets_info info = ulna_meshlets_describe(meshlets);
+    printf("    meshlets: %s in %s, down to %s, %s\n",
+           cli_count(info.cluster_count, "cluster", "clusters").text,
+           cli_count(info.level_count, "level", "levels").text,
+           cli_count(coarsest_triangles(&info), "triangle", "triangles").text,
+           cli_bytes(info.size).text);
+}
+
+static void print_mesh(const ulna_mesh *mesh, const ulna_meshlets *meshlets) {
     const ulna_mesh_info info = ulna_mesh_describe(mesh);
     printf("  %s: %s, %s, ", shown(info.name),
            cli_count(info.vertex_count, "vertex", "vertices").text,
@@ -172,6 +202,9 @@ static void print_mesh(const ulna_mesh *mesh) {
         printf("rigid on joint %u\n", info.joint);
     } else {
         printf("up to %s\n", cli_count(info.max_influences, "influence", "influences").text);
+    }
+    if (meshlets) {
+        print_meshlets(meshlets);
     }
     for (uint32_t i = 0; i < info.morph_count; i++) {
         printf("    morph %u  %s\n", i, ulna_mesh_morph_name(mesh, i));
@@ -231,7 +264,7 @@ static int print_asset(const cli_input *input, bool with_channels) {
     print_joints(ulna_asset_skeleton(asset));
     printf("\n%s\n", cli_count(ulna_asset_mesh_count(asset), "mesh", "meshes").text);
     for (uint32_t i = 0; i < ulna_asset_mesh_count(asset); i++) {
-        print_mesh(ulna_asset_mesh(asset, i));
+        print_mesh(ulna_asset_mesh(asset, i), ulna_asset_meshlets(asset, i));
     }
     printf("\n%s\n", cli_count(ulna_asset_clip_count(asset), "clip", "clips").text);
     for (uint32_t i = 0; i < ulna_asset_clip_count(asset); i++) {
@@ -248,7 +281,7 @@ static int print_asset(const cli_input *input, bool with_channels) {
 
 static int run(const cli_arguments *arguments) {
     cli_input input;
-    int status = cli_open(arguments->operands[0], &input);
+    int status = cli_open_to_draw(arguments->operands[0], &input);
     if (!status) {
         status = cli_has(arguments, "json") ? cli_print_json(asset_json(input.asset))
                                             : print_asset(&input, cli_has(arguments, "channels"));

@@ -78,21 +78,21 @@ int cli_open_import(const ulna_settings *settings, cli_input *input) {
     return open_bytes(input);
 }
 
-static int open_model(const char *path, cli_input *input) {
+static int open_model(const char *path, bool to_draw, cli_input *input) {
     ulna_settings *settings = ulna_settings_create(path);
     if (!settings) {
         return cli_fail("out of memory");
     }
     ulna_error error;
-    const int status = ulna_settings_load(settings, NULL, &error)
-                           ? cli_fail("%s", error.message)
-                           : cli_open_import(settings, input);
+    const ulna_result result = ulna_settings_load(settings, NULL, &error);
+    settings->build.without_meshlets |= !to_draw;
+    const int status = result ? cli_fail("%s", error.message) : cli_open_import(settings, input);
     ulna_settings_destroy(settings);
     input->path = path; /* The settings' copy has gone. */
     return status;
 }
 
-int cli_open(const char *path, cli_input *input) {
+static int open_any(const char *path, bool to_draw, cli_input *input) {
     *input = (cli_input){.path = path};
     ulna_error error;
     ulna_bytes bytes;
@@ -101,10 +101,18 @@ int cli_open(const char *path, cli_input *input) {
     }
     if (!ulna_asset_recognize(bytes.data, bytes.size)) {
         free(bytes.data);
-        return open_model(path, input);
+        return open_model(path, to_draw, input);
     }
     input->import.asset = bytes;
     return open_bytes(input);
+}
+
+int cli_open(const char *path, cli_input *input) {
+    return open_any(path, false, input);
+}
+
+int cli_open_to_draw(const char *path, cli_input *input) {
+    return open_any(path, true, input);
 }
 
 void cli_close(cli_input *input) {

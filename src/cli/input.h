@@ -50,6 +50,9 @@ typedef struct cli_input {
 /* Opens an asset, or imports a model in memory with the settings that lie beside it. */
 int cli_open(const char *path, cli_input *input);
 
+/* The same, but a model also gets its meshlets. */
+int cli_open_to_draw(const char *path, cli_input *input);
+
 /* The settings that the operands and CLI_FILE_OPTIONS name. Destroy them, even after a failure. */
 int cli_load_settings(const cli_arguments *arguments, ulna_settings **settings);
 

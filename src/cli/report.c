@@ -55,6 +55,26 @@ static void print_clips(const cli_input *input, const totals *sum) {
            cli_length(input->import.report.error_bound).text);
 }
 
+static const char *classic_reason(const cli_input *input, uint32_t mesh) {
+    const char *const *reasons = input->import.report.classic_reasons;
+    return reasons ? reasons[mesh] : NULL;
+}
+
+static const char *mesh_name(const cli_input *input, uint32_t mesh) {
+    return ulna_mesh_describe(ulna_asset_mesh(input->asset, mesh)).name;
+}
+
+static json_t *classic_json(const cli_input *input) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < ulna_asset_mesh_count(input->asset); i++) {
+        if (classic_reason(input, i)) {
+            list = cli_append(list, json_pack("{si ss ss}", "mesh", i, "name", mesh_name(input, i),
+                                              "reason", classic_reason(input, i)));
+        }
+    }
+    return list;
+}
+
 int cli_print_report(const cli_input *input, const char *title, const char *settings_file) {
     const totals sum = add_up(input);
     printf("%s: %s, %s across\n", title, cli_bytes(input->import.asset.size).text,
@@ -65,6 +85,12 @@ int cli_print_report(const cli_input *input, const char *title, const char *sett
            cli_count(sum.triangles, "triangle", "triangles").text,
            cli_count(sum.clips, "clip", "clips").text,
            cli_count(input->import.model->warning_count, "warning", "warnings").text);
+    for (uint32_t i = 0; i < sum.meshes; i++) {
+        if (classic_reason(input, i)) {
+            printf("  Mesh \"%s\" takes the classic path, without meshlets: %s.\n",
+                   mesh_name(input, i), classic_reason(input, i));
+        }
+    }
     if (settings_file) {
         printf("  Settings are from %s.\n", settings_file);
     }
@@ -88,10 +114,10 @@ int cli_print_json_report(const cli_input *input) {
                                         "max_error", (double)ulna_clip_max_error(clip)));
     }
     json_t *warnings = cli_texts(model->warnings, model->warning_count);
-    return cli_print_json(
-        json_pack("{sI si si si si sf sf sf so so}", "bytes", (json_int_t)input->import.asset.size,
-                  "joints", sum.joints, "meshes", sum.meshes, "vertices", sum.vertices, "triangles",
-                  sum.triangles, "model_size", (double)input->import.report.model_size,
-                  "error_bound", (double)input->import.report.error_bound, "max_error",
-                  (double)sum.max_error, "clips", clips, "warnings", warnings));
+    return cli_print_json(json_pack(
+        "{sI si si si si sf sf sf so so so}", "bytes", (json_int_t)input->import.asset.size,
+        "joints", sum.joints, "meshes", sum.meshes, "vertices", sum.vertices, "triangles",
+        sum.triangles, "model_size", (double)input->import.report.model_size, "error_bound",
+        (double)input->import.report.error_bound, "max_error", (double)sum.max_error, "clips",
+        clips, "classic_meshes", classic_json(input), "warnings", warnings));
 }

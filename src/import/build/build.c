@@ -39,6 +39,14 @@ static ulna_result make_meshes(builder *build) {
     return ulna_meshes_build(build->model, &build->arena, &build->parts.meshes, build->error);
 }
 
+static ulna_result make_meshlets(builder *build) {
+    if (build->options->without_meshlets) {
+        return ULNA_OK;
+    }
+    return ulna_meshlets_build(build->model, &build->parts.meshes, &build->arena,
+                               &build->parts.meshlets, build->error);
+}
+
 static ulna_result make_clips(builder *build) {
     const ulna_model *model = build->model;
     if (build->options->without_clips || model->clip_count == 0) {
@@ -129,9 +137,9 @@ static ulna_result write_checked(const ulna_asset_parts *parts, ulna_bytes *asse
 
 ulna_result ulna_model_build(ulna_model *model, const ulna_build_options *options,
                              ulna_bytes *asset, ulna_build_report *report, ulna_error *error) {
-    static ulna_result (*const steps[])(builder *) = {check_model,     make_budget, make_skeleton,
-                                                      make_meshes,     make_clips,  list_materials,
-                                                      list_attachments};
+    static ulna_result (*const steps[])(builder *) = {
+        check_model,   make_budget, make_skeleton,  make_meshes,
+        make_meshlets, make_clips,  list_materials, list_attachments};
     static const ulna_build_options defaults = {0};
     ulna_error unread = {0};
     builder build = {
@@ -147,7 +155,8 @@ ulna_result ulna_model_build(ulna_model *model, const ulna_build_options *option
         result = write_checked(&build.parts, asset, build.error);
     }
     if (result == ULNA_OK && report) {
-        *report = (ulna_build_report){build.budget.model_size, build.budget.error};
+        *report = (ulna_build_report){build.budget.model_size, build.budget.error,
+                                      build.parts.meshlets.classic_reasons};
     }
     for (uint32_t i = 0; i < build.parts.clip_count; i++) {
         free(build.parts.clips[i].data);

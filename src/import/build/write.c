@@ -85,6 +85,13 @@ static void write_section(ulna_buffer *file, ulna_buffer *pool, const ulna_asset
                             ulna_mesh_stored_size(built->meshes[i]), ULNA_BEST_ALIGNMENT);
         }
         break;
+    case ULNA_SECTION_MESHLETS:
+        ulna_buffer_append(file, NULL, section.count * sizeof(uint32_t));
+        for (uint32_t i = 0; i < section.count; i++) {
+            const ulna_meshlets_info info = ulna_meshlets_describe(parts->meshlets.blobs[i]);
+            write_list_item(file, section.offset, i, info.bytes, info.size, ULNA_BLOB_ALIGNMENT);
+        }
+        break;
     case ULNA_SECTION_GRAPH:
         ulna_buffer_append(file, parts->graph, ulna_graph_stored_size(parts->graph));
         break;
@@ -103,7 +110,8 @@ static uint32_t list_sections(const ulna_asset_parts *parts, ulna_section_entry 
                                          [ULNA_SECTION_CLIPS] = parts->clip_count,
                                          [ULNA_SECTION_SKIN] = parts->meshes.skin.slot_count,
                                          [ULNA_SECTION_MESHES] = parts->meshes.mesh_count,
-                                         [ULNA_SECTION_GRAPH] = parts->graph != NULL};
+                                         [ULNA_SECTION_GRAPH] = parts->graph != NULL,
+                                         [ULNA_SECTION_MESHLETS] = parts->meshlets.count};
     for (int kind = ULNA_FIRST_RECORDS; kind <= ULNA_LAST_RECORDS; kind++) {
         counts[kind] = parts->records[kind].count;
         counts[ULNA_SECTION_POOL] |= counts[kind] > 0;

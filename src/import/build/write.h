@@ -2,7 +2,7 @@
 #ifndef ULNA_WRITE_H
 #define ULNA_WRITE_H
 
-#include "import/mesh/build.h"
+#include "import/meshlets/build.h"
 #include "runtime/asset/records.h"
 #include "ulna/graph.h"
 
@@ -17,6 +17,7 @@ typedef struct ulna_asset_parts {
     ulna_bytes *clips;
     uint32_t clip_count;
     ulna_built_meshes meshes;
+    ulna_built_meshlets meshlets;
     const ulna_graph *graph;                          /* May be NULL. */
     ulna_record_table records[ULNA_LAST_RECORDS + 1]; /* By section kind. */
 } ulna_asset_parts;

@@ -271,6 +271,8 @@ const ulna_key ulna_settings_keys[] = {
      .flag = "clips-only"},
     {KEY("meshes_only", ulna_key_read_switch, ulna_settings, build.without_clips),
      .flag = "meshes-only"},
+    {KEY("no_meshlets", ulna_key_read_switch, ulna_settings, build.without_meshlets),
+     .flag = "no-meshlets"},
     {KEY("threads", read_threads, ulna_settings, build.threads), .flag = "threads"},
     {KEY("strip", ulna_key_read_switch, ulna_settings, strip), .flag = "strip"},
     {KEY("keep", read_names, ulna_settings, keep), .flag = "keep", .is_list = true},

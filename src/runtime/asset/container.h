@@ -20,8 +20,9 @@ typedef enum ulna_section_kind {
     ULNA_SECTION_LIGHTS,
     ULNA_SECTION_CAMERAS,
     ULNA_SECTION_ATTACHMENTS,
-    ULNA_SECTION_POOL,  /* The records' strings and image files, ending with a zero. */
-    ULNA_SECTION_GRAPH, /* One blob. */
+    ULNA_SECTION_POOL,     /* The records' strings and image files, ending with a zero. */
+    ULNA_SECTION_GRAPH,    /* One blob. */
+    ULNA_SECTION_MESHLETS, /* A list, for some of the meshes. */
     ULNA_SECTION_END
 } ulna_section_kind;
 

@@ -2,6 +2,7 @@
 #include "runtime/asset/records.h"
 #include "runtime/clip/stored.h"
 #include "runtime/mesh/validate.h"
+#include "runtime/meshlets/format.h"
 #include "runtime/skeleton/skeleton.h"
 #include "ulna/graph.h"
 
@@ -155,6 +156,24 @@ static ulna_result check_meshes(const ulna_asset *asset, ulna_error *error) {
     return check_list(asset, ULNA_SECTION_MESHES, "mesh", check_mesh, error);
 }
 
+static ulna_result check_hierarchy(const ulna_asset *asset, ulna_section blob, ulna_error *error) {
+    return ulna_meshlets_validate(blob.bytes, blob.size, asset, error);
+}
+
+static ulna_result check_meshlets(const ulna_asset *asset, ulna_error *error) {
+    ulna_result result =
+        check_list(asset, ULNA_SECTION_MESHLETS, "hierarchy", check_hierarchy, error);
+    const ulna_section list = ulna_asset_section(asset, ULNA_SECTION_MESHLETS);
+    for (uint32_t i = 1; result == ULNA_OK && i < list.count; i++) {
+        const ulna_meshlets *before = ulna_section_blob(list, i - 1).bytes;
+        const ulna_meshlets *after = ulna_section_blob(list, i).bytes;
+        if (before->mesh >= after->mesh) {
+            result = ULNA_FAIL(error, ULNA_ERROR_FORMAT, "hierarchy %u is out of order", i);
+        }
+    }
+    return result;
+}
+
 static ulna_result check_graph(const ulna_asset *asset, ulna_error *error) {
     const ulna_section section = ulna_asset_section(asset, ULNA_SECTION_GRAPH);
     const ulna_graph *graph;
@@ -165,8 +184,8 @@ ulna_result ulna_asset_open_unsummed(const void *bytes, size_t size, const ulna_
                                      ulna_error *error) {
     /* Each check relies on those before it. */
     static ulna_result (*const checks[])(const ulna_asset *, ulna_error *) = {
-        check_sections,        check_skeleton, check_clips, check_skin,
-        ulna_records_validate, check_meshes,   check_graph};
+        check_sections,        check_skeleton, check_clips,    check_skin,
+        ulna_records_validate, check_meshes,   check_meshlets, check_graph};
     *asset = NULL;
     const ulna_result result = check_header(bytes, size, error);
     if (result != ULNA_OK) {

@@ -26,6 +26,22 @@ static inline ulna_vec3 vec3_scale(ulna_vec3 v, float factor) {
     return (ulna_vec3){v.x * factor, v.y * factor, v.z * factor};
 }
 
+static inline float float_min(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float float_max(float a, float b) {
+    return a > b ? a : b;
+}
+
+static inline ulna_vec3 vec3_min(ulna_vec3 a, ulna_vec3 b) {
+    return (ulna_vec3){float_min(a.x, b.x), float_min(a.y, b.y), float_min(a.z, b.z)};
+}
+
+static inline ulna_vec3 vec3_max(ulna_vec3 a, ulna_vec3 b) {
+    return (ulna_vec3){float_max(a.x, b.x), float_max(a.y, b.y), float_max(a.z, b.z)};
+}
+
 static inline float vec3_dot(ulna_vec3 a, ulna_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -36,6 +52,10 @@ static inline ulna_vec3 vec3_cross(ulna_vec3 a, ulna_vec3 b) {
 
 static inline float vec3_length(ulna_vec3 v) {
     return sqrtf(vec3_dot(v, v));
+}
+
+static inline float vec3_distance(ulna_vec3 a, ulna_vec3 b) {
+    return vec3_length(vec3_sub(a, b));
 }
 
 static inline ulna_vec3 vec3_normalize_or(ulna_vec3 v, ulna_vec3 fallback) {
