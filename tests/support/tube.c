@@ -128,7 +128,7 @@ ulna_pose *tube_pose(const ulna_asset *asset, uint64_t *seed, double degrees, bo
             transform.scale = random_vec3(seed, 0.6F, 1.5F);
             transform.translation = vec3_add(transform.translation, random_vec3(seed, -0.2F, 0.2F));
         }
-        ulna_pose_set(skeleton, pose, i, &transform);
+        ulna_pose_set_joint(pose, i, &transform);
     }
     return pose;
 }

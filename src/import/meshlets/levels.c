@@ -15,6 +15,10 @@ enum { FEWEST_FACES = 24 };
 /* A group errs this much more than those below it, so that rounding cannot swap them. */
 #define ERROR_GROWTH 1.01F
 
+/* Collapses are measured at the points that they remove, and in a few poses. This covers the rest.
+ */
+#define ERROR_MARGIN 1.5F
+
 #define SHARED UINT32_MAX
 
 typedef struct level {
@@ -121,7 +125,7 @@ static bool replace(meshlets_job *job, run members, const patch *simpler) {
         return false;
     }
     const uint32_t group = job->group_count++;
-    float error = simpler->error;
+    float error = simpler->error * ERROR_MARGIN;
     for (uint32_t i = 0; i < members.count; i++) {
         draft_cluster *cluster = &job->clusters[members.clusters[i]];
         cluster->replaced_by = group;
