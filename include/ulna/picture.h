@@ -34,9 +34,10 @@ typedef struct ulna_film {
     /** Called for each frame in order. All have one size; the pixels stay the callee's. */
     ulna_result (*draw)(void *user, uint32_t frame, ulna_picture *picture, ulna_error *error);
     void *user;
+    uint32_t quality; /**< 1 to 99 loses detail to save bytes. Default: lossless. */
 } ulna_film;
 
-/** A lossless WebP that loops. Holds one frame at a time, beside the encoded bytes. */
+/** A WebP that loops. Holds one frame at a time, beside the encoded bytes. */
 ULNA_API ulna_result ulna_film_encode_webp(const ulna_film *film, ulna_bytes *webp,
                                            ulna_error *error);
 

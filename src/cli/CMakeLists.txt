@@ -4,6 +4,13 @@ ulna_configure(ulna)
 target_compile_definitions(ulna PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(ulna PRIVATE ulna_character ulna_demo ulna::import PkgConfig::JANSSON)
 
+if(TARGET ulna_vulkan)
+  file(GLOB vulkan_sources CONFIGURE_DEPENDS vulkan/*.c)
+  target_sources(ulna PRIVATE ${vulkan_sources})
+  target_include_directories(ulna PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(ulna PRIVATE ulna::vulkan)
+endif()
+
 if(TARGET ulna_ps1)
   file(GLOB ps1_sources CONFIGURE_DEPENDS ps1/*.c)
   target_sources(ulna PRIVATE ${ps1_sources})

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MAX_OPTIONS = 64,
@@ -86,6 +87,11 @@ bool cli_has(const cli_arguments *arguments, const char *name) {
 const char *cli_value(const cli_arguments *arguments, const char *name) {
     const ulna_flag *flag = last_flag(arguments, name);
     return flag ? flag->value : NULL;
+}
+
+bool cli_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
 bool cli_number(const cli_arguments *arguments, const ulna_flag *flag, double *number) {
@@ -239,4 +245,20 @@ int cli_run(const cli_command *command, int argc, char **argv) {
     free(arguments.flags);
     free(arguments.operands);
     return status;
+}
+
+int cli_ranged_number(const cli_arguments *arguments, const char *name, double low, double high,
+                      bool whole, double *number) {
+    const ulna_flag flag = {name, cli_value(arguments, name)};
+    if (!flag.value) {
+        return EXIT_SUCCESS;
+    }
+    if (!cli_number(arguments, &flag, number)) {
+        return EXIT_USAGE;
+    }
+    if (*number < low || *number > high || (whole && *number != floor(*number))) {
+        return cli_usage(arguments, "--%s takes a %snumber from %g to %g, not %s", name,
+                         whole ? "whole " : "", low, high, flag.value);
+    }
+    return EXIT_SUCCESS;
 }

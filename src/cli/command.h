@@ -48,6 +48,13 @@ const char *cli_value(const cli_arguments *arguments, const char *name);
 /* The value of a flag as a finite number. False after saying that it is none. */
 bool cli_number(const cli_arguments *arguments, const ulna_flag *flag, double *number);
 
+/* An option's value, from `low` to `high`. Leaves `*number` alone if the option is not given. */
+int cli_ranged_number(const cli_arguments *arguments, const char *name, double low, double high,
+                      bool whole, double *number);
+
+/* Whether a path ends with an extension such as ".png", in any letter case. */
+bool cli_has_extension(const char *path, const char *extension);
+
 /* These print to stderr, and return the exit status. */
 int cli_usage(const cli_arguments *arguments, const char *format, ...) CLI_PRINTF(2);
 int cli_fail(const char *format, ...) CLI_PRINTF(1);

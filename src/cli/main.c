@@ -17,6 +17,7 @@
     COMMAND(pose)                                                                                  \
     COMMAND(play)                                                                                  \
     COMMAND(retarget)                                                                              \
+    COMMAND(render)                                                                                \
     COMMAND(ps1)                                                                                   \
     COMMAND(export)
 

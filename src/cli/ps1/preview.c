@@ -3,7 +3,6 @@
 
 #include "ulna/ps1_preview.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,23 +19,6 @@ static const cli_option options[] = {
     {0},
 };
 
-/* Leaves `*number` alone if the option is not given. */
-static int read_number(const cli_arguments *arguments, const char *name, double low, double high,
-                       bool whole, double *number) {
-    const ulna_flag flag = {name, cli_value(arguments, name)};
-    if (!flag.value) {
-        return EXIT_SUCCESS;
-    }
-    if (!cli_number(arguments, &flag, number)) {
-        return EXIT_USAGE;
-    }
-    if (*number < low || *number > high || (whole && *number != floor(*number))) {
-        return cli_usage(arguments, "--%s takes a %snumber from %g to %g, not %s", name,
-                         whole ? "whole " : "", low, high, flag.value);
-    }
-    return EXIT_SUCCESS;
-}
-
 static int read_options(const cli_arguments *arguments, ulna_ps1_preview_options *preview) {
     const char *output = cli_value(arguments, "output");
     preview->film = cli_has_extension(output, ".webp");
@@ -48,10 +30,10 @@ static int read_options(const cli_arguments *arguments, ulna_ps1_preview_options
     }
     const double longest = ULNA_PS1_MAX_PREVIEW_SECONDS;
     double step = 0, zoom = 0;
-    if (read_number(arguments, "time", 0, longest, false, &preview->time) ||
-        read_number(arguments, "duration", 0.001, longest, false, &preview->duration) ||
-        read_number(arguments, "step", 1, MAX_STEP, true, &step) ||
-        read_number(arguments, "zoom", 1, ULNA_PS1_MAX_PREVIEW_ZOOM, true, &zoom)) {
+    if (cli_ranged_number(arguments, "time", 0, longest, false, &preview->time) ||
+        cli_ranged_number(arguments, "duration", 0.001, longest, false, &preview->duration) ||
+        cli_ranged_number(arguments, "step", 1, MAX_STEP, true, &step) ||
+        cli_ranged_number(arguments, "zoom", 1, ULNA_PS1_MAX_PREVIEW_ZOOM, true, &zoom)) {
         return EXIT_USAGE;
     }
     preview->step = (uint32_t)step;

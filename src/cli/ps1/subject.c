@@ -1,13 +1,6 @@
 #include "subject.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-
-bool cli_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
 
 int cli_open_stage(const cli_arguments *arguments, ulna_ps1_stage **stage) {
     const char *path = arguments->operands[0], *clip = cli_value(arguments, "clip");

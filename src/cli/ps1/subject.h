@@ -11,9 +11,6 @@
         .name = "pal", .help = "For a lone model: PAL, not NTSC"                                   \
     }
 
-/* Whether a path ends with an extension such as ".png", in any letter case. */
-bool cli_has_extension(const char *path, const char *extension);
-
 /* Opens the operand and prints its warnings. The caller destroys `*stage`, even on failure. */
 int cli_open_stage(const cli_arguments *arguments, ulna_ps1_stage **stage);
 

@@ -36,11 +36,13 @@ static ulna_result webp_failure(WebPAnimEncoder *encoder, ulna_error *error) {
                      encoder ? WebPAnimEncoderGetError(encoder) : "out of memory");
 }
 
-static bool add_frame(WebPAnimEncoder *encoder, const ulna_picture *picture, int milliseconds) {
+static bool add_frame(WebPAnimEncoder *encoder, const ulna_picture *picture, uint32_t quality,
+                      int milliseconds) {
     WebPConfig config;
     WebPPicture frame;
-    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, 1) ||
-        !WebPPictureInit(&frame)) {
+    const bool lossy = quality > 0 && quality < 100;
+    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, lossy ? (float)quality : 100) ||
+        (!lossy && !WebPConfigLosslessPreset(&config, 1)) || !WebPPictureInit(&frame)) {
         return false;
     }
     frame.use_argb = true;
@@ -63,7 +65,8 @@ static ulna_result add_frames(const ulna_film *film, WebPAnimEncoder **encoder, 
         if (frame == 0) {
             *encoder = WebPAnimEncoderNew((int)picture.width, (int)picture.height, NULL);
         }
-        if (!*encoder || !add_frame(*encoder, &picture, start_milliseconds(film, frame))) {
+        if (!*encoder ||
+            !add_frame(*encoder, &picture, film->quality, start_milliseconds(film, frame))) {
             return webp_failure(*encoder, error);
         }
     }

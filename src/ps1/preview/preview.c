@@ -122,8 +122,10 @@ ulna_result ulna_ps1_preview(const ulna_ps1_stage *stage, const ulna_ps1_preview
         result ? result : ulna_picture_create(report->width, report->height, &view.picture, error);
     result = result ? result : ulna_ps1_show_create(stage, &view.show, error);
     if (!result) {
-        const ulna_film film = {report->picture_count, view.step * frame_seconds, take_picture,
-                                &view};
+        const ulna_film film = {.frame_count = report->picture_count,
+                                .frame_seconds = view.step * frame_seconds,
+                                .draw = take_picture,
+                                .user = &view};
         result = options->film ? ulna_film_encode_webp(&film, file, error)
                                : encode_still(&view, file, error);
     }
