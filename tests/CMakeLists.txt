@@ -30,6 +30,15 @@ else()
   string(APPEND left_out "|/tests/lua/|/test_ps1_scripts")
 endif()
 
+if(TARGET ulna_vulkan)
+  file(GLOB vulkan_support CONFIGURE_DEPENDS vulkan/*.c)
+  list(FILTER vulkan_support EXCLUDE REGEX "/test_[^/]*$")
+  target_sources(ulna_test_support PRIVATE ${vulkan_support})
+  target_link_libraries(ulna_test_support PUBLIC ulna::vulkan)
+else()
+  string(APPEND left_out "|/tests/vulkan/")
+endif()
+
 # Each test_*.c is a cmocka program.
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
 list(FILTER programs EXCLUDE REGEX "${left_out}")

@@ -118,7 +118,8 @@ static int find_joint(const char *name, cli_studio *studio) {
 int cli_studio_open_input(const cli_arguments *arguments, cli_studio *studio) {
     const char *graph = cli_value(arguments, "graph"), *joint = cli_value(arguments, "weights-of");
     ulna_stage_desc *desc = &studio->stage_desc;
-    int status = cli_open(arguments->operands[0], &studio->input);
+    int status = (desc->path == ULNA_PATH_MESHLET ? cli_open_to_draw : cli_open)(
+        arguments->operands[0], &studio->input);
     status = status ? status : cli_choose_clip(arguments, &studio->input, &desc->clip);
     status = status || !graph ? status : open_graph(graph, studio);
     status = status || !joint ? status : find_joint(joint, studio);
