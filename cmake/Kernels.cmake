@@ -25,6 +25,7 @@ function(ulna_add_kernels_for target isa)
   target_compile_definitions(${target}_${isa} PRIVATE ULNA_WIDE_${name})
   target_compile_options(${target}_${isa} PRIVATE ${ARGN})
   target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${isa}>)
+  set_property(TARGET ${target} APPEND PROPERTY ULNA_KERNELS ${target}_${isa})
 endfunction()
 
 function(ulna_add_x86_kernels target)

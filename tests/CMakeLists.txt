@@ -39,6 +39,12 @@ else()
   string(APPEND left_out "|/tests/vulkan/")
 endif()
 
+# Other projects can link only a plain build, and the package is tested with all of its parts.
+if(CMAKE_C_FLAGS MATCHES "sanitize|coverage" OR NOT TARGET ulna_ps1_player OR NOT ULNA_INSTALL
+    OR NOT ULNA_BUILD_SHARED)
+  string(APPEND left_out "|/tests/install/")
+endif()
+
 # Each test_*.c is a cmocka program.
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
 list(FILTER programs EXCLUDE REGEX "${left_out}")

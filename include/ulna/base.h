@@ -6,10 +6,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** The build of a shared library defines this. Its users need not. */
+#ifndef ULNA_EXPORT
+#define ULNA_EXPORT
+#endif
+
 #ifdef __cplusplus
-#define ULNA_API extern "C"
+#define ULNA_API extern "C" ULNA_EXPORT
 #else
-#define ULNA_API extern
+#define ULNA_API extern ULNA_EXPORT
 #endif
 
 #define ULNA_VERSION "0.1.0"

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(ulna ${sources})
+add_executable(ulna::command ALIAS ulna)
 ulna_configure(ulna)
 target_compile_definitions(ulna PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(ulna PRIVATE ulna_character ulna_demo ulna::import PkgConfig::JANSSON)

@@ -17,7 +17,7 @@ enum {
     HELP_COLUMN = 28,
 };
 
-static const cli_option common_options[] = {
+const cli_option cli_common_options[] = {
     {.name = "isa", .value = "NAME", .help = "Force scalar, sse2, avx2, avx512 or neon"},
     {.name = "help", .letter = 'h', .help = "Show this help"},
     {0},
@@ -69,6 +69,11 @@ void *cli_allocate(size_t count, size_t size) {
         exit(cli_fail("out of memory"));
     }
     return memory;
+}
+
+const char *cli_own_word(const cli_command *command) {
+    const char *space = strrchr(command->name, ' ');
+    return space ? space + 1 : command->name;
 }
 
 static const ulna_flag *last_flag(const cli_arguments *arguments, const char *name) {
@@ -231,7 +236,7 @@ int cli_run(const cli_command *command, int argc, char **argv) {
     /* Operands come back in order, wherever they stand, and getopt leaves the messages to us. */
     option_table table = {.letters = "-:"};
     add_options(&table, command->options);
-    add_options(&table, common_options);
+    add_options(&table, cli_common_options);
 
     size_t room = 0; /* One word may hold many letters. */
     for (int i = 0; i < argc; i++) {

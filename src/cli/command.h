@@ -6,6 +6,8 @@
 
 enum { EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
 
+#define CLI_EXIT_STATUSES "0 done, 1 bad input or over a limit, 2 wrong usage."
+
 #define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 typedef struct cli_option {
@@ -36,6 +38,11 @@ typedef struct cli_command {
     /* A group has these, ending with NULL, in place of options. Their names begin with its own. */
     const struct cli_command *const *members;
 } cli_command;
+
+extern const cli_option cli_common_options[];
+
+/* What is typed for a member, after its group's name. */
+const char *cli_own_word(const cli_command *command);
 
 /* Parses what follows the command's name, which is `argv[0]`, and runs it. */
 int cli_run(const cli_command *command, int argc, char **argv);

@@ -1,4 +1,4 @@
-#include "command.h"
+#include "reference.h"
 
 #include "ulna/isa.h"
 #include "ulna/suggest.h"
@@ -28,28 +28,30 @@ COMMANDS(DECLARE)
 
 static const cli_command *const commands[] = {COMMANDS(ADDRESS) NULL};
 
+static const cli_option options[] = {
+    {.name = "version", .help = "Print the version, and the instruction set in use"},
+    {.name = "manual", .help = "Print this manual page"},
+    {.name = "completion", .help = "Print a script that makes bash complete commands and options"},
+    {0},
+};
+
 static const cli_command program = {
     .name = "",
     .summary = "Skeletal animation, from FBX, glTF or BVH to the screen",
+    .options = options,
     .members = commands,
 };
-
-/* What is typed for a member, after its group's name. */
-static const char *own_word(const cli_command *command) {
-    const char *space = strrchr(command->name, ' ');
-    return space ? space + 1 : command->name;
-}
 
 static void print_overview(const cli_command *group, FILE *stream) {
     const char *gap = *group->name ? " " : "";
     fprintf(stream, "usage: ulna %s%sCOMMAND [ARGUMENT...]\n\n%s.\n\n", group->name, gap,
             group->summary);
     for (const cli_command *const *command = group->members; *command; command++) {
-        fprintf(stream, "  %-10s%s\n", own_word(*command), (*command)->summary);
+        fprintf(stream, "  %-10s%s\n", cli_own_word(*command), (*command)->summary);
     }
     fprintf(stream,
             "\n'ulna %s%sCOMMAND --help' describes one command; 'ulna --version' prints the "
-            "version.\nExit status: 0 done, 1 bad input or over a limit, 2 wrong usage.\n",
+            "version.\nExit status: " CLI_EXIT_STATUSES "\n",
             group->name, gap);
 }
 
@@ -57,10 +59,10 @@ static void print_overview(const cli_command *group, FILE *stream) {
 static const cli_command *find_member(const cli_command *group, const char *word) {
     ulna_suggestion suggestion = {.typed = word};
     for (const cli_command *const *command = group->members; *command; command++) {
-        if (strcmp(own_word(*command), word) == 0) {
+        if (strcmp(cli_own_word(*command), word) == 0) {
             return *command;
         }
-        ulna_suggest(&suggestion, own_word(*command));
+        ulna_suggest(&suggestion, cli_own_word(*command));
     }
     const char *gap = *group->name ? " " : "";
     if (word[0] == '-') {
@@ -77,9 +79,21 @@ static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
 }
 
-static int run(int argc, char **argv) {
-    if (argc > 1 && strcmp(argv[1], "--version") == 0) {
+static bool answer_option(const char *word) {
+    if (strcmp(word, "--version") == 0) {
         printf("ulna %s (%s)\n", ULNA_VERSION, ulna_isa_name(ulna_isa_current()));
+    } else if (strcmp(word, "--manual") == 0) {
+        cli_print_manual(&program);
+    } else if (strcmp(word, "--completion") == 0) {
+        cli_print_completion(&program);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static int run(int argc, char **argv) {
+    if (argc > 1 && answer_option(argv[1])) {
         return EXIT_SUCCESS;
     }
     const cli_command *command = &program;

@@ -8,3 +8,8 @@ if(UNIX)
   target_link_libraries(ulna_runtime PUBLIC m)
 endif()
 ulna_add_kernels(ulna_runtime)
+
+get_property(possible GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(ULNA_BUILD_SHARED AND possible)
+  ulna_add_shared(ulna_runtime)
+endif()

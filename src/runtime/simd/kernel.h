@@ -13,10 +13,14 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #define WIDE_INLINE static inline __attribute__((always_inline))
+#else
+#define WIDE_INLINE static __forceinline
+#endif
+
+#ifdef __OPTIMIZE__
 #define WIDE_UNROLL _Pragma("GCC unroll 16")
 #define WIDE_KEEP_LOOP _Pragma("GCC unroll 1")
 #else
-#define WIDE_INLINE static __forceinline
 #define WIDE_UNROLL
 #define WIDE_KEEP_LOOP
 #endif
