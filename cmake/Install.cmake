@@ -79,22 +79,21 @@ Cflags: -I\${includedir}
 Libs: -L\${libdir} -l${own} ${system}
 ")
   install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+  ulna_install_library(${name}_shared "${description}")
 endfunction()
 
 ulna_install_library(runtime "${PROJECT_DESCRIPTION}")
-ulna_install_library(runtime_shared "${PROJECT_DESCRIPTION}")
 ulna_install_library(pool "A thread pool for ulna's frames")
 ulna_install_library(import "Reads and compresses FBX, glTF and BVH for ulna")
-ulna_install_library(import_shared "Reads and compresses FBX, glTF and BVH for ulna")
+ulna_install_library(vulkan "ulna's reference renderer")
 ulna_install_library(lua "ulna's Lua module")
 ulna_install_library(ps1 "ulna's PlayStation tools")
 ulna_install_library(ps1_player "The bytes of ulna's PlayStation player")
 
 install(DIRECTORY include/ulna TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-if(EXISTS ${PROJECT_SOURCE_DIR}/shaders)
-  install(DIRECTORY shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/ulna)
-endif()
+install(DIRECTORY shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/ulna)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ulna)
 install(EXPORT ulna NAMESPACE ulna:: FILE ulna-targets.cmake DESTINATION ${package_folder})
@@ -135,6 +134,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+  # `ulna render` opens Vulkan's loader when it runs.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd")
   # Only linking the static libraries of the tools needs these.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libjansson-dev, libdeflate-dev, libmeshoptimizer-dev, \
 libpng-dev, libturbojpeg0-dev, libwebp-dev, liblua5.4-dev")

@@ -2,6 +2,14 @@
 
 # Makes TARGET_shared. Call it once TARGET has its sources, kernels and link libraries.
 function(ulna_add_shared target)
+  get_property(possible GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+  if(NOT target STREQUAL "ulna_runtime" AND NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    set(possible OFF)
+  endif()
+  if(NOT ULNA_BUILD_SHARED OR NOT possible)
+    return()
+  endif()
+
   get_target_property(kernels ${target} ULNA_KERNELS)
   if(NOT kernels)
     set(kernels "")
@@ -27,6 +35,12 @@ function(ulna_add_shared target)
   if(links)
     target_link_libraries(${shared} PRIVATE ${links})
   endif()
+  if(NOT target STREQUAL "ulna_runtime")
+    # It calls the runtime's private functions too, so it takes a hidden copy of what it needs.
+    target_link_options(${shared} PRIVATE LINKER:--exclude-libs,ALL)
+    target_link_libraries(${shared} INTERFACE ulna::runtime_shared)
+  endif()
+
   get_target_property(name ${target} OUTPUT_NAME)
   if(NOT name)
     set(name ${target})

@@ -40,8 +40,8 @@ else()
 endif()
 
 # Other projects can link only a plain build, and the package is tested with all of its parts.
-if(CMAKE_C_FLAGS MATCHES "sanitize|coverage" OR NOT TARGET ulna_ps1_player OR NOT ULNA_INSTALL
-    OR NOT ULNA_BUILD_SHARED)
+if(CMAKE_C_FLAGS MATCHES "sanitize" OR NOT TARGET ulna_ps1_player OR NOT TARGET ulna_vulkan
+    OR NOT TARGET ulna_lua OR NOT ULNA_INSTALL OR NOT ULNA_BUILD_SHARED)
   string(APPEND left_out "|/tests/install/")
 endif()
 
@@ -56,6 +56,10 @@ foreach(source IN LISTS programs)
   target_link_libraries(${name} PRIVATE ulna_test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_C_FLAGS MATCHES "sanitize")
+  add_subdirectory(coverage EXCLUDE_FROM_ALL)
+endif()
 
 # Each test_*.py drives the built programs from outside, as a user would.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS test_*.py)

@@ -20,10 +20,4 @@ if(PICTURES_FOUND)
   target_link_libraries(ulna_import PRIVATE PkgConfig::PICTURES)
 endif()
 ulna_add_kernels(ulna_import)
-
-# It calls the runtime's private functions too, so it takes a hidden copy of those that it needs.
-if(TARGET ulna_runtime_shared AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-  ulna_add_shared(ulna_import)
-  target_link_options(ulna_import_shared PRIVATE LINKER:--exclude-libs,ALL)
-  target_link_libraries(ulna_import_shared INTERFACE ulna::runtime_shared)
-endif()
+ulna_add_shared(ulna_import)

@@ -97,6 +97,12 @@ class Debian(Installed):
         run(self.ulna, "ps1", "pack", "hero.skn", "-o", "hero", cwd=self.folder)
         self.assertEqual((self.folder / "hero.exe").read_bytes()[:8], b"PS-X EXE")
 
+    def test_the_command_carries_its_shaders(self):
+        run(self.ulna, "render", self.prefix / "share/ulna/character.glb", "--size", "64x64",
+            "-o", "hero.png", cwd=self.folder)
+        self.assertEqual((self.folder / "hero.png").read_bytes()[1:4], b"PNG")
+        self.assertTrue((self.prefix / "share/ulna/shaders/ulna_skinning.h").is_file())
+
     def test_libraries_define_only_prefixed_names(self):
         libraries = [*self.prefix.rglob("libulna*.a"), *self.prefix.rglob("libulna*.so")]
         self.assertGreaterEqual(len(libraries), 4)

@@ -4,7 +4,11 @@
 
 #include "ulna/base.h"
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+/* There, "printf" means the dialect of the old msvcrt, which MinGW-w64 replaces from C99 on. */
+#define ULNA_PRINTF(format_index)                                                                  \
+    __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define ULNA_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define ULNA_PRINTF(format_index)
