@@ -147,6 +147,28 @@ static void hinges_take_far_less_than_free_joints(void **state) {
     assert_true(sizes[1] < sizes[0] * 2 / 3);
 }
 
+static void joints_that_move_together_share_their_cost(void **state) {
+    size_t sizes[2];
+    for (int together = 0; together < 2; together++) {
+        uint64_t seed = 7;
+        ulna_model *model = motion_model(MOTION_NOISY, 20, 100, &seed);
+        ulna_clip_desc *desc = &model->clips->desc;
+        ulna_sampler *samplers = fixture_allocate(model, desc->sampler_count, sizeof *samplers);
+        /* The root's translation, then a rotation for each joint. */
+        for (uint32_t i = 0; i < desc->sampler_count; i++) {
+            const bool rotates = desc->samplers[i].type == ULNA_FLOAT4;
+            samplers[i] = desc->samplers[together && rotates ? 1 : i];
+        }
+        desc->samplers = samplers;
+        const subject played = compress(model, 1e-4F, SHELL);
+        assert_within_bound(&played, 1e-4F, &seed);
+        assert_same_bits_everywhere(&played, &seed);
+        sizes[together] = ulna_clip_stored_size(played.clip);
+        ulna_model_destroy(model);
+    }
+    assert_true(sizes[1] < sizes[0] * 2 / 3);
+}
+
 static void every_instruction_set_compresses_to_the_same_bytes(void **state) {
     uint64_t seed = 3;
     ulna_model *model = motion_model(MOTION_SCALING, 12, 40, &seed);
@@ -246,6 +268,7 @@ int main(void) {
         cmocka_unit_test(a_bound_that_floats_cannot_hold_leaves_exact_keys),
         cmocka_unit_test(one_long_track_under_a_huge_rig_stays_as_keys),
         cmocka_unit_test(hinges_take_far_less_than_free_joints),
+        cmocka_unit_test(joints_that_move_together_share_their_cost),
         cmocka_unit_test(every_instruction_set_compresses_to_the_same_bytes),
         cmocka_unit_test(keyed_at_rest_is_not_the_same_as_unkeyed),
         cmocka_unit_test(morph_weights_hold_the_bound_and_keep_their_zeros),

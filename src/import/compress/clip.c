@@ -114,7 +114,8 @@ static const ulna_clip *pack_joints(ulna_job *job, ulna_clip_packing packing,
         if (!ulna_choose_grid(job)) {
             break;
         }
-        if (!ulna_plan_tracks(job) || !ulna_quantize_joints(job) ||
+        if (!ulna_plan_tracks(job) || !ulna_balance_steps(job) || !ulna_link_lanes(job) ||
+            !ulna_group_lanes(job) || !ulna_quantize_joints(job) ||
             !ulna_write_joints(job, &packing.joints)) {
             return NULL;
         }

@@ -20,7 +20,6 @@ typedef struct ulna_track {
     ulna_track_frame frame;
     ulna_quat *values; /* On each frame, if it is animated. Vectors leave w unused. */
     ulna_vec3 *params; /* The same, as its lanes should be. */
-    uint8_t steps[3];
 } ulna_track;
 
 /* A joint that the clip moves, or that carries one. */
@@ -29,9 +28,28 @@ typedef struct ulna_member {
     uint32_t parent; /* Among the members, or ULNA_NONE. */
     float radius;    /* Of its shell, in its own space. */
     float stretch;   /* The most that its model matrix lengthens anything during the clip. */
+    /* What its squared shift, and the squared turn of its shell, count for among all members'. */
+    float shift_weight, turn_weight;
     ulna_transform rest;
     ulna_track tracks[ULNA_TRACKS];
 } ulna_member;
+
+/* A tenth of a radian. Past that, errors no longer add up linearly. */
+#define ULNA_MAX_ROTATION_STEP 0.025F
+
+/* One moving component of a track. */
+typedef struct ulna_lane {
+    const ulna_vec3 *params; /* Its track's. */
+    uint8_t track, component;
+    float step;
+    float bits;      /* An estimate, for the whole clip. */
+    uint32_t leader; /* The lane that it is linked to, or ULNA_NONE. */
+    int32_t share;   /* Of the leader, as a link holds it. */
+} ulna_lane;
+
+static inline float ulna_lane_value(const ulna_lane *lane, uint32_t frame) {
+    return ((const float *)&lane->params[frame])[lane->component];
+}
 
 typedef struct ulna_job {
     const ulna_model *model;
@@ -53,6 +71,8 @@ typedef struct ulna_job {
     float caution; /* 1 at first, and less after each attempt that missed the bound. */
     ulna_frames frames;
     int8_t quantum_exponents[ULNA_TRACKS];
+    ulna_lane *lanes; /* From the root down at first, and in the end as they are stored. */
+    uint32_t lane_count;
     ulna_quantized quantized;
 } ulna_job;
 
@@ -90,8 +110,17 @@ ulna_frames ulna_frames_over(ulna_time duration, ulna_time frame_time);
 /* grid.c: the length of the source's frames, or a fair one if it has none. */
 ulna_time ulna_source_frame_time(const ulna_model_clip *clip);
 
-/* plan.c: gives each packed track its centre, axes, steps and lanes. */
+/* plan.c: gives each packed track its centre, axes and lanes, with a first guess at their steps. */
 bool ulna_plan_tracks(ulna_job *job);
+
+/* balance.c: the members' weights and the lanes' steps that make all joints err about alike. */
+bool ulna_balance_steps(ulna_job *job);
+
+/* links.c: links lanes that move together. */
+bool ulna_link_lanes(ulna_job *job);
+
+/* groups.c: sorts the lanes into groups, and makes an empty `quantized` of them. */
+bool ulna_group_lanes(ulna_job *job);
 
 /* search.c: fills `quantized`, frame by frame. */
 bool ulna_quantize_joints(ulna_job *job);

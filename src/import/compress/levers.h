@@ -1,4 +1,4 @@
-/* How much a turn about each axis of a joint matters, once its children have made up for it. */
+/* A first guess at how much a turn about each axis matters, before any joint has its lanes. */
 #ifndef ULNA_LEVERS_H
 #define ULNA_LEVERS_H
 

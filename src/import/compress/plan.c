@@ -1,8 +1,8 @@
-/* Planning the packed tracks: each one's centre, axes, steps and lanes. */
+/* Planning the packed tracks: each one's centre, axes and lanes. */
 #include "import/compress/axes.h"
 #include "import/compress/levers.h"
 
-/* Shares of the bound. A step is only a start: each frame scales all of them as it can afford. */
+/* Shares of the bound. These steps only decide on axes and lanes; balance.c finds better ones. */
 static const float TRANSLATION_STEP = 0.7F, ROTATION_STEP = 1, SCALE_STEP = 0.5F;
 static const float QUANTUM_SHARE = 0.15F, REST_SHARE = 0.04F;
 
@@ -110,7 +110,7 @@ static void update_params(const ulna_job *job, ulna_track *track, int index) {
 
 /* What a track's lanes would be. A component without a lane has negative bits. */
 typedef struct lane_plan {
-    float bits[3];
+    float steps[3], bits[3];
     float total;
     bool fits;
 } lane_plan;
@@ -125,7 +125,7 @@ static float component_step(const ulna_job *job, const ulna_member *member, int 
     const ulna_vec3 units[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const ulna_vec3 axis = quat_rotate(quat_conjugate(track->frame.right), units[component]);
     const float radians = ROTATION_STEP * job->bound / ulna_swing_lever(member, swing, axis);
-    return fminf(radians, 0.1F) / RADIANS_A_PARAMETER;
+    return fminf(radians / RADIANS_A_PARAMETER, ULNA_MAX_ROTATION_STEP);
 }
 
 static lane_plan plan_lanes(const ulna_job *job, ulna_member *member, int index,
@@ -137,14 +137,10 @@ static lane_plan plan_lanes(const ulna_job *job, ulna_member *member, int index,
     lane_plan plan = {.fits = true};
     for (int component = 0; component < 3; component++) {
         const float *params = (const float *)track->params + component;
-        float range = 0;
-        for (size_t frame = 0; frame < count; frame++) {
-            range = fmaxf(range, fabsf(params[3 * frame]));
-        }
-        track->steps[component] =
-            ulna_step_below(component_step(job, member, index, swing, component));
-        const float step = ulna_step_value(track->steps[component]);
-        plan.fits = plan.fits && range / step < 0.25F * ULNA_MAX_FIELD;
+        const float range = ulna_largest_size(params, 3, count);
+        const float step = plan.steps[component] =
+            ulna_step_value(ulna_step_below(component_step(job, member, index, swing, component)));
+        plan.fits = plan.fits && range / step < ULNA_MAX_PLANNED_FIELD;
         plan.bits[component] = -1;
         if (range > FLAT_SHARE * job->caution * step) {
             plan.bits[component] = ulna_estimate_bits(params, 3, count, step);
@@ -184,14 +180,7 @@ static void plan_constant(const ulna_job *job, ulna_member *member, int index) {
     update_frame(job, member, index);
 }
 
-/* Lanes, in the order in which they were planned. */
-typedef struct lane_list {
-    float *bits;
-    uint32_t count;
-} lane_list;
-
-static bool plan_animated(const ulna_job *job, ulna_member *member, int index,
-                          const ulna_swing *swing, lane_list *lanes) {
+static bool plan_animated(ulna_job *job, ulna_member *member, int index, const ulna_swing *swing) {
     ulna_track *track = &member->tracks[index];
     const uint32_t count = job->frames.count;
     track->values = ULNA_NEW(job->arena, count, ulna_quat, job->error);
@@ -212,8 +201,13 @@ static bool plan_animated(const ulna_job *job, ulna_member *member, int index,
     for (int component = 0; !track->kept && component < 3; component++) {
         if (plan.bits[component] >= 0) {
             track->kind = ULNA_KIND_ANIMATED;
-            track->record.lanes[component] = lanes->count;
-            lanes->bits[lanes->count++] = plan.bits[component];
+            track->record.lanes[component] = job->lane_count;
+            job->lanes[job->lane_count++] = (ulna_lane){.params = track->params,
+                                                        .track = (uint8_t)index,
+                                                        .component = (uint8_t)component,
+                                                        .step = plan.steps[component],
+                                                        .bits = plan.bits[component],
+                                                        .leader = ULNA_NONE};
         }
     }
     if (track->kind == ULNA_KIND_CONSTANT) {
@@ -223,53 +217,11 @@ static bool plan_animated(const ulna_job *job, ulna_member *member, int index,
     return true;
 }
 
-/*
- * A group's widths suit its busiest lanes, so its quieter lanes can be finer for nothing. That
- * leaves more of the bound to the busy ones.
- */
-static bool even_out_steps(const ulna_job *job, const lane_list *lanes, const uint32_t *numbers) {
-    float *means = ULNA_NEW(job->arena, ulna_lane_groups(lanes->count), float, job->error);
-    if (!means) {
-        return false;
-    }
-    for (uint32_t i = 0; i < lanes->count; i++) {
-        const uint32_t group = numbers[i] / ULNA_LANES, left = lanes->count - group * ULNA_LANES;
-        means[group] += lanes->bits[i] / (float)(left < ULNA_LANES ? left : ULNA_LANES);
-    }
-    for (uint32_t i = 0; i < lanes->count; i++) {
-        const float excess =
-            (lanes->bits[i] - means[numbers[i] / ULNA_LANES]) / (float)job->frames.count;
-        const float octaves = fmaxf(-0.5F, fminf(0.7F * excess, 0.5F));
-        uint8_t *step = &job->quantized.steps[numbers[i]];
-        *step = (uint8_t)fmaxf(0, fminf((float)*step + roundf(4 * octaves), UINT8_MAX));
-    }
-    return true;
-}
-
-static bool number_lanes(ulna_job *job, const lane_list *lanes) {
-    const ulna_frames no_frames = {1, 1, 2};
-    const uint32_t *numbers = ulna_order_by_bits(lanes->bits, lanes->count, job->arena, job->error);
-    if (!numbers || !ulna_quantized_create(&job->quantized, lanes->count ? job->frames : no_frames,
-                                           lanes->count, job->arena, job->error)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < job->member_count * ULNA_TRACKS; i++) {
-        ulna_track *track = &job->members[i / ULNA_TRACKS].tracks[i % ULNA_TRACKS];
-        for (int component = 0; component < 3; component++) {
-            uint32_t *lane = &track->record.lanes[component];
-            if (*lane != ULNA_NONE) {
-                *lane = numbers[*lane];
-                job->quantized.steps[*lane] = track->steps[component];
-            }
-        }
-    }
-    return even_out_steps(job, lanes, numbers);
-}
-
 bool ulna_plan_tracks(ulna_job *job) {
     const ulna_swing *swings = ulna_find_swings(job);
-    lane_list lanes = {ULNA_NEW(job->arena, 9 * (size_t)job->member_count, float, job->error), 0};
-    if (!swings || !lanes.bits) {
+    job->lanes = ULNA_NEW(job->arena, 9 * (size_t)job->member_count, ulna_lane, job->error);
+    job->lane_count = 0;
+    if (!swings || !job->lanes) {
         return false;
     }
     choose_quanta(job);
@@ -282,10 +234,10 @@ bool ulna_plan_tracks(ulna_job *job) {
         if (track->still) {
             plan_constant(job, member, index);
         } else if (ulna_track_is_free(track) &&
-                   !plan_animated(job, member, index, &swings[i / ULNA_TRACKS], &lanes)) {
+                   !plan_animated(job, member, index, &swings[i / ULNA_TRACKS])) {
             return false;
         }
         track->kind = track->sampler && !track->kept ? track->kind : ULNA_KIND_ABSENT;
     }
-    return number_lanes(job, &lanes);
+    return true;
 }

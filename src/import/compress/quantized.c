@@ -2,8 +2,6 @@
 
 #include "runtime/base/sort.h"
 
-#include <math.h>
-
 static void order_block(ulna_quantized *quantized, uint32_t start, uint32_t end, uint32_t *count) {
     quantized->order[(*count)++] = end;
     for (int level = 0; level < ULNA_HALVINGS; level++) {
@@ -68,20 +66,29 @@ uint8_t ulna_step_below(float size) {
     return (uint8_t)((bits_of(usable) - ULNA_STEP_BIAS) >> ULNA_STEP_SHIFT);
 }
 
-/* A float's bits are nearly its logarithm, and the same on every platform. */
-static float rough_log2(float value) {
-    return (float)(bits_of(value) - bits_of(1)) / (1 << 23);
+float ulna_largest_size(const float *values, size_t stride, uint32_t count) {
+    float largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const float size = fabsf(values[i * stride]);
+        largest = size > largest ? size : largest;
+    }
+    return largest;
+}
+
+uint32_t ulna_prediction_span(uint32_t frame, uint32_t count) {
+    uint32_t span = frame & (0 - frame);
+    while (span >= ULNA_BLOCK_INTERVALS || frame + span >= count) {
+        span /= 2;
+    }
+    return span;
 }
 
 float ulna_estimate_bits(const float *values, size_t stride, uint32_t count, float step) {
     double bits = 0;
     for (uint32_t frame = 1; frame + 1 < count; frame++) {
-        uint32_t span = frame & (0 - frame);
-        while (span >= ULNA_BLOCK_INTERVALS || frame + span >= count) {
-            span /= 2;
-        }
+        const uint32_t span = ulna_prediction_span(frame, count);
         const float chord = values[(frame - span) * stride] + values[(frame + span) * stride];
-        bits += rough_log2(1 + fabsf(2 * values[frame * stride] - chord) / step);
+        bits += ulna_field_bits((values[frame * stride] - chord / 2) / step);
     }
     return (float)bits;
 }

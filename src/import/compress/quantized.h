@@ -5,8 +5,13 @@
 #include "import/base/arena.h"
 #include "runtime/packed/lanes.h"
 
+#include <math.h>
+
 /* Fields stay within this, so that floats hold them, and their sums, exactly enough. */
 #define ULNA_MAX_FIELD ((1 << 22) - 1)
+
+/* A plan leaves room for a frame to choose finer steps. */
+#define ULNA_MAX_PLANNED_FIELD (0.25F * ULNA_MAX_FIELD)
 
 typedef struct ulna_quantized {
     ulna_frames frames;
@@ -33,6 +38,20 @@ uint32_t ulna_width_of(int32_t low, int32_t high);
 
 /* The largest step that is at most `size`, or else the smallest. */
 uint8_t ulna_step_below(float size);
+
+float ulna_largest_size(const float *values, size_t stride, uint32_t count);
+
+/* How far a frame, which is neither the first nor the last, lies from those that predict it. */
+uint32_t ulna_prediction_span(uint32_t frame, uint32_t count);
+
+/* Roughly the bits for a field of that many steps. */
+static inline float ulna_field_bits(float steps) {
+    /* A float's bits are nearly its logarithm, and the same on every platform. */
+    const float size = 1 + 2 * fabsf(steps);
+    int32_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    return (float)(bits - (127 << 23)) * 0x1p-23F;
+}
 
 /* Roughly the bits that `count` values, `stride` floats apart, will take in steps of `step`. */
 float ulna_estimate_bits(const float *values, size_t stride, uint32_t count, float step);

@@ -4,10 +4,10 @@
  */
 #include "import/compress/truth.h"
 
-enum { UNCAPPED = 23, MAX_NARROWINGS = 16, FRAMES_A_REPORT = 512 };
+enum { MAX_NARROWINGS = 16, FRAMES_A_REPORT = 512 };
 
 /* The coarsest codes worth a trial. Keys are finer, since they predict everything else. */
-enum { HIGHEST_CODE = ULNA_CODE_ONE + 24, HIGHEST_KEY_CODE = ULNA_CODE_ONE - 10 };
+enum { HIGHEST_CODE = ULNA_CODE_ONE + 16, HIGHEST_KEY_CODE = ULNA_CODE_ONE };
 
 /* Leaves room for the rounding of a game's own model-space products. */
 static const float BOUND_SHARE = 0.995F;
@@ -15,9 +15,6 @@ static const float BOUND_SHARE = 0.995F;
 typedef struct search {
     const ulna_job *job;
     ulna_truth truth;
-    ulna_trial trial;
-    float *predictions;
-    uint8_t *caps;
     int codes[ULNA_LANES]; /* Of the latest trials. */
 
     /* The best for this frame so far. Its fields are in place. */
@@ -35,9 +32,9 @@ static void run_trials(search *state, int lowest, int spacing) {
     lowest = lowest < 0 ? 0 : lowest;
     for (int i = 0; i < ULNA_LANES; i++) {
         state->codes[i] = lowest + i * spacing;
-        state->trial.multipliers[i] = ulna_code_value((uint32_t)state->codes[i]);
+        state->truth.trial.multipliers[i] = ulna_code_value((uint32_t)state->codes[i]);
     }
-    ULNA_KERNEL_CHOOSE(ulna_trial_run)(&state->trial);
+    ULNA_KERNEL_CHOOSE(ulna_trial_run)(&state->truth.trial);
 }
 
 static uint32_t width_in(const ulna_trial *trial, uint32_t group, int index) {
@@ -47,8 +44,8 @@ static uint32_t width_in(const ulna_trial *trial, uint32_t group, int index) {
 static uint32_t cost_of(const search *state, int index) {
     const uint32_t lanes = state->job->quantized.lane_count;
     uint32_t bytes = 0;
-    for (uint32_t group = 0; group < state->trial.group_count; group++) {
-        bytes += width_in(&state->trial, group, index)
+    for (uint32_t group = 0; group < state->truth.trial.group_count; group++) {
+        bytes += width_in(&state->truth.trial, group, index)
                  << ulna_row_shift(lanes - group * ULNA_LANES);
     }
     return bytes;
@@ -56,7 +53,7 @@ static uint32_t cost_of(const search *state, int index) {
 
 static void accept(search *state, int index) {
     const ulna_quantized *quantized = &state->job->quantized;
-    const ulna_trial *trial = &state->trial;
+    const ulna_trial *trial = &state->truth.trial;
     state->code = state->codes[index];
     state->cost = cost_of(state, index);
     state->error = trial->errors[index];
@@ -77,7 +74,7 @@ static void accept(search *state, int index) {
 
 /* Takes the cheapest trial that holds, if it beats the best. Of equals, the most exact. */
 static bool accept_cheapest(search *state) {
-    const float *errors = state->trial.errors;
+    const float *errors = state->truth.trial.errors;
     uint32_t least = state->cost;
     float error = state->error;
     int best = -1;
@@ -98,7 +95,7 @@ static bool accept_cheapest(search *state) {
 /* All keys share their widths, so a key takes the first code that holds, from a fixed one down. */
 static bool accept_coarsest(search *state) {
     for (int i = ULNA_LANES; i-- > 0;) {
-        if (state->trial.errors[i] <= 1) {
+        if (state->truth.trial.errors[i] <= 1) {
             accept(state, i);
             return true;
         }
@@ -109,7 +106,7 @@ static bool accept_coarsest(search *state) {
 /* If nothing holds, the most exact stands, and the final measurement judges it. */
 static void find_code(search *state, int highest, bool (*choose)(search *)) {
     const int spacing = 2, span = (ULNA_LANES - 1) * spacing;
-    memset(state->caps, UNCAPPED, state->trial.group_count);
+    memset(state->truth.caps, ULNA_UNCAPPED, state->truth.trial.group_count);
     for (int lowest = highest - span; lowest > -span; lowest -= span) {
         run_trials(state, lowest, spacing);
         if (choose(state)) {
@@ -118,14 +115,14 @@ static void find_code(search *state, int highest, bool (*choose)(search *)) {
     }
     int best = 0;
     for (int i = 1; i < ULNA_LANES; i++) {
-        best = state->trial.errors[i] < state->trial.errors[best] ? i : best;
+        best = state->truth.trial.errors[i] < state->truth.trial.errors[best] ? i : best;
     }
     accept(state, best);
 }
 
 /* Clamps the groups that come nearest to fitting a bit less, where the others can make it up. */
 static void narrow_widths(search *state) {
-    const uint32_t groups = state->trial.group_count;
+    const uint32_t groups = state->truth.trial.group_count;
     for (int round = 0; round < MAX_NARROWINGS; round++) {
         uint32_t nearest = 0;
         for (uint32_t group = 1; group < groups; group++) {
@@ -134,8 +131,8 @@ static void narrow_widths(search *state) {
         if (!isfinite(state->excesses[nearest])) {
             return;
         }
-        memcpy(state->caps, state->widths, groups);
-        state->caps[nearest]--;
+        memcpy(state->truth.caps, state->widths, groups);
+        state->truth.caps[nearest]--;
         run_trials(state, state->code - 6, 1);
         if (!accept_cheapest(state)) {
             state->excesses[nearest] = INFINITY;
@@ -144,30 +141,11 @@ static void narrow_widths(search *state) {
 }
 
 static bool create_search(const ulna_job *job, search *state) {
-    const uint32_t lanes = job->quantized.lane_count, groups = ulna_lane_groups(lanes);
-    ulna_arena *arena = job->arena;
+    const uint32_t groups = ulna_lane_groups(job->lane_count);
     *state = (search){.job = job,
-                      .trial = {.members = job->members,
-                                .member_count = job->member_count,
-                                .group_count = groups}};
-    ulna_trial *trial = &state->trial;
-    trial->predictions = state->predictions = ULNA_NEW(arena, lanes, float, job->error);
-    trial->caps = state->caps = ULNA_NEW(arena, groups, uint8_t, job->error);
-    state->widths = ULNA_NEW(arena, groups, uint8_t, job->error);
-    state->excesses = ULNA_NEW(arena, groups, float, job->error);
-    trial->states =
-        ULNA_NEW(arena, (size_t)job->member_count * ULNA_TRIAL_STATE, float, job->error);
-    trial->fields =
-        ulna_arena_allocate(arena, lanes + 2 * groups, sizeof *trial->fields, job->error);
-    if (!state->predictions || !state->caps || !state->widths || !state->excesses ||
-        !trial->states || !trial->fields || !ulna_truth_create(job, &state->truth)) {
-        return false;
-    }
-    trial->lows = trial->fields + lanes;
-    trial->highs = trial->lows + groups;
-    trial->truth = state->truth.members;
-    trial->lanes = state->truth.lanes;
-    return true;
+                      .widths = ULNA_NEW(job->arena, groups, uint8_t, job->error),
+                      .excesses = ULNA_NEW(job->arena, groups, float, job->error)};
+    return state->widths && state->excesses && ulna_truth_create(job, &state->truth);
 }
 
 bool ulna_quantize_joints(ulna_job *job) {
@@ -176,13 +154,13 @@ bool ulna_quantize_joints(ulna_job *job) {
     if (!create_search(job, &state)) {
         return false;
     }
-    state.trial.bound = BOUND_SHARE * (1 + job->caution) / 2 * job->bound;
+    state.truth.trial.bound = BOUND_SHARE * (1 + job->caution) / 2 * job->bound;
     for (uint32_t i = 0; quantized->lane_count > 0 && i < quantized->frames.count; i++) {
         state.frame = quantized->order[i];
         state.cost = UINT32_MAX;
-        memset(state.excesses, 0, state.trial.group_count * sizeof *state.excesses);
+        memset(state.excesses, 0, state.truth.trial.group_count * sizeof *state.excesses);
         ulna_truth_set_frame(job, state.frame, &state.truth);
-        ulna_quantized_predict(quantized, state.frame, state.predictions);
+        ulna_quantized_predict(quantized, state.frame, state.truth.predictions);
         if (quantized->halvings[state.frame] == 0) {
             find_code(&state, HIGHEST_KEY_CODE, accept_coarsest);
         } else {

@@ -4,20 +4,21 @@
 
 #include "import/compress/trial.h"
 
-/* The children of a member, gathered from the leaves up. */
-typedef struct ulna_aim_sum {
-    ulna_vec3 offsets;
-    float squares;
-    float count;
-} ulna_aim_sum;
+#include "import/compress/steering.h"
 
+/* Trials, with the arrays that they read. */
 typedef struct ulna_truth {
+    ulna_trial trial;
     ulna_trial_member *members;
     ulna_trial_lane *lanes;
-    ulna_aim_sum *sums;
+    float *predictions;
+    uint8_t *caps;
+    ulna_drift_cost *costs;
 } ulna_truth;
 
+/* For the job's lanes as they are now, with no caps. */
 bool ulna_truth_create(const ulna_job *job, ulna_truth *truth);
+
 void ulna_truth_set_frame(const ulna_job *job, uint32_t frame, const ulna_truth *truth);
 
 #endif

@@ -45,15 +45,21 @@ static uint8_t *write_member(uint8_t *at, const ulna_member *member, uint32_t *t
 
 bool ulna_write_joints(const ulna_job *job, ulna_packed_blob *blob) {
     const uint32_t joint_count = job->model->node_count;
-    const size_t room =
-        sizeof(ulna_joints_tail) + joint_count + (size_t)job->member_count * 3 * MAX_RECORD_SIZE;
+    const size_t room = sizeof(ulna_joints_tail) + job->lane_count * sizeof(ulna_link) +
+                        joint_count + (size_t)job->member_count * 3 * MAX_RECORD_SIZE;
     ulna_joints_tail *tail = ulna_arena_allocate(job->arena, 1, room, job->error);
     if (!tail) {
         return false;
     }
     tail->joint_count = (uint16_t)joint_count;
     memcpy(tail->quantum_exponents, job->quantum_exponents, sizeof tail->quantum_exponents);
-    uint8_t *at = tail->records;
+    for (uint32_t index = 0; index < job->lane_count; index++) {
+        const ulna_lane *lane = &job->lanes[index];
+        if (lane->leader != ULNA_NONE) {
+            tail->links[tail->link_count++] = ulna_link_make(index, lane->leader, lane->share);
+        }
+    }
+    uint8_t *at = (uint8_t *)(tail->links + tail->link_count);
     for (uint32_t joint = 0; joint < joint_count; joint++) {
         const uint32_t member = job->member_of[joint];
         at = member == ULNA_NONE ? at + 1

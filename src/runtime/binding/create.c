@@ -190,9 +190,15 @@ static ulna_result resolve(ulna_binding *binding, const layout *at, ulna_bind_re
                          ULNA_AT(uint8_t, tables, at->turning),
                          ULNA_AT(ulna_track_source, tables, at->sources)};
     bind_packed(&bind);
-    const ulna_lanes *lanes = lane_count_of(clip) ? &ulna_clip_packed_joints(clip)->lanes : NULL;
-    binding->decoder =
-        (ulna_decoder){lanes, bind.base, bind.rights, bind.turning, bind.places, bind.centres};
+    binding->decoder = (ulna_decoder){.base = bind.base,
+                                      .rights = bind.rights,
+                                      .turning = bind.turning,
+                                      .places = bind.places,
+                                      .centres = bind.centres};
+    if (lane_count_of(clip) > 0) {
+        binding->decoder.lanes = &ulna_clip_packed_joints(clip)->lanes;
+        binding->decoder.links = ulna_packed_joints_links(ulna_clip_packed_joints(clip));
+    }
     binding->sources = bind.sources;
 
     ulna_write *writes = ULNA_AT(ulna_write, tables, at->writes);

@@ -3,6 +3,7 @@
 #define ULNA_DECODE_H
 
 #include "runtime/packed/lanes.h"
+#include "runtime/packed/links.h"
 #include "runtime/pose/layout.h"
 
 /* Places count floats from the start of a pose. A lane without a joint goes to its header. */
@@ -24,7 +25,8 @@ typedef struct ulna_decoder {
     const float *rights;    /* For each group of joints, its frames' `right` as four components. */
     const uint8_t *turning; /* For each group of joints, a bit for each quad that rotates. */
     const uint32_t *places; /* The tables, one after another. */
-    const float *centres;   /* For each lane, padded to whole groups. */
+    ulna_links links;
+    const float *centres; /* For each lane, padded to whole groups. */
 } ulna_decoder;
 
 /* Writes the pose's header and joints. There must be at least one lane. */

@@ -22,7 +22,7 @@ WIDE_INLINE wf sum_rows(const ulna_group_rows *group, const float *weights, uint
 }
 
 /* Lanes are decoded in runs, and each run is then scattered, so that neither waits on the other. */
-enum { RUN = 16 * ULNA_LANES };
+enum { RUN = ULNA_LINKED_LANES };
 
 /* A stream has a dead zone, where joints have centres. */
 WIDE_INLINE void decode_run(ulna_group_reader *reader, uint32_t count, bool is_stream,
@@ -42,6 +42,14 @@ WIDE_INLINE void decode_run(ulna_group_reader *reader, uint32_t count, bool is_s
                                                  ? wf_select(dead, wf_splat(0), value)
                                                  : wf_add(wf_load(centres + start + first), value));
         }
+    }
+}
+
+/* A clip with links is one run. */
+WIDE_INLINE void follow_links(ulna_links links, float *values) {
+    for (size_t i = 0; i < links.count; i++) {
+        const ulna_link link = links.items[i];
+        values[ulna_link_lane(link)] += ulna_link_share(link) * values[ulna_link_leader(link)];
     }
 }
 
@@ -98,6 +106,7 @@ static void decode_lanes(const ulna_decoder *decoder, ulna_moment moment, size_t
     for (uint32_t start = 0; start < lanes->lane_count; start += RUN) {
         _Alignas(64) float run[RUN];
         decode_run(&reader, run_length(lanes, start), false, decoder->centres + start, run);
+        follow_links(decoder->links, run);
         scatter(run, places + start, run_length(lanes, start), (float *)pose);
     }
 }

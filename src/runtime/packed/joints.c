@@ -6,6 +6,10 @@ static const ulna_joints_tail *tail_of(const ulna_packed_joints *joints) {
     return ULNA_CONST_AT(ulna_joints_tail, joints, joints->lanes.tail);
 }
 
+ulna_links ulna_packed_joints_links(const ulna_packed_joints *joints) {
+    return (ulna_links){tail_of(joints)->links, tail_of(joints)->link_count};
+}
+
 /* Reading past the end yields zeros, and leaves `at` past the end for validation to see. */
 typedef struct record_reader {
     const uint8_t *bytes;
@@ -13,8 +17,10 @@ typedef struct record_reader {
 } record_reader;
 
 static record_reader reader_at(const ulna_packed_joints *joints, uint32_t at) {
-    const size_t size = joints->lanes.size - joints->lanes.tail - ULNA_JOINTS_TAIL_SIZE;
-    return (record_reader){tail_of(joints)->records, at, size};
+    const ulna_links links = ulna_packed_joints_links(joints);
+    const uint8_t *records = (const uint8_t *)(links.items + links.count);
+    const uint8_t *end = ULNA_CONST_AT(uint8_t, joints, joints->lanes.size);
+    return (record_reader){records, at, (size_t)(end - records)};
 }
 
 static uint32_t read_byte(record_reader *reader) {
@@ -94,6 +100,28 @@ ulna_track_record ulna_packed_track_record(const ulna_packed_joints *joints,
     return read_record(&reader, track);
 }
 
+static bool links_are_valid(const ulna_packed_joints *joints) {
+    const ulna_lanes *lanes = &joints->lanes;
+    const ulna_links links = ulna_packed_joints_links(joints);
+    if (links.count == 0) {
+        return true;
+    }
+    bool linked[ULNA_LINKED_LANES] = {false};
+    bool valid = lanes->lane_count <= ULNA_LINKED_LANES &&
+                 ulna_blob_holds(lanes->size, lanes->tail,
+                                 sizeof(ulna_joints_tail) + links.count * sizeof(ulna_link), 1, 1);
+    for (uint32_t i = 0; valid && i < links.count; i++) {
+        const uint32_t lane = ulna_link_lane(links.items[i]);
+        valid = lane < lanes->lane_count && !linked[lane];
+        linked[lane] = true;
+    }
+    for (uint32_t i = 0; valid && i < links.count; i++) {
+        const uint32_t leader = ulna_link_leader(links.items[i]);
+        valid = leader < lanes->lane_count && !linked[leader];
+    }
+    return valid;
+}
+
 static bool records_are_valid(const ulna_packed_joints *joints, const ulna_skeleton *skeleton) {
     const ulna_joints_tail *tail = tail_of(joints);
     const size_t size = reader_at(joints, 0).size;
@@ -118,7 +146,7 @@ ulna_result ulna_packed_joints_validate(const ulna_packed_joints *joints, size_t
                                         const ulna_skeleton *skeleton, ulna_error *error) {
     const ulna_result result =
         ulna_lanes_validate(&joints->lanes, size, sizeof(ulna_joints_tail), error);
-    if (result == ULNA_OK && !records_are_valid(joints, skeleton)) {
+    if (result == ULNA_OK && !(links_are_valid(joints) && records_are_valid(joints, skeleton))) {
         return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "its table of packed tracks is damaged");
     }
     return result;
@@ -172,10 +200,23 @@ static ulna_vec3 sample_lanes(const ulna_lanes *lanes, const ulna_track_record *
     return (ulna_vec3){values[0], values[1], values[2]};
 }
 
-static ulna_quat sample_rotation(const ulna_lanes *lanes, const ulna_track_record *record,
+static ulna_quat sample_rotation(const ulna_packed_joints *joints, const ulna_track_record *record,
                                  const ulna_track_frame *frame, ulna_moment moment) {
-    const ulna_vec3 parameters = sample_lanes(lanes, record, moment, (ulna_vec3){0, 0, 0});
-    return quat_mul(quat_mul(frame->left, ulna_quat_from_parameters(parameters)), frame->right);
+    const ulna_vec3 own = sample_lanes(&joints->lanes, record, moment, (ulna_vec3){0, 0, 0});
+    float values[3] = {own.x, own.y, own.z};
+    const ulna_links links = ulna_packed_joints_links(joints);
+    for (const ulna_link *link = links.items; link < links.items + links.count; link++) {
+        for (int i = 0; i < 3; i++) {
+            if (record->lanes[i] == ulna_link_lane(*link)) {
+                const uint32_t leader = ulna_link_leader(*link);
+                /* The kernels add a centre of zero, which a negative zero does not survive. */
+                values[i] += ulna_link_share(*link) *
+                             (0 + ulna_lanes_sample_one(&joints->lanes, moment, leader));
+            }
+        }
+    }
+    const ulna_quat turn = ulna_quat_from_parameters((ulna_vec3){values[0], values[1], values[2]});
+    return quat_mul(quat_mul(frame->left, turn), frame->right);
 }
 
 static ulna_quat slerp_unless_still(ulna_quat from, ulna_quat to, float share) {
@@ -198,10 +239,10 @@ void ulna_packed_track_sample(const ulna_packed_joints *joints, const ulna_skele
     ulna_quat rotation = frame.left;
     if (track->storage == ULNA_STORED_PACKED && ulna_lanes_turn_far(lanes, moment)) {
         const ulna_moment start = {moment.frame, 0}, end = {moment.frame, 1};
-        rotation = slerp_unless_still(sample_rotation(lanes, &record, &frame, start),
-                                      sample_rotation(lanes, &record, &frame, end), moment.share);
+        rotation = slerp_unless_still(sample_rotation(joints, &record, &frame, start),
+                                      sample_rotation(joints, &record, &frame, end), moment.share);
     } else if (track->storage == ULNA_STORED_PACKED) {
-        rotation = sample_rotation(lanes, &record, &frame, moment);
+        rotation = sample_rotation(joints, &record, &frame, moment);
     }
     memcpy(value, &rotation, sizeof rotation);
 }

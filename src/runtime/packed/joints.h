@@ -1,8 +1,9 @@
 /*
  * The packed joints blob: lanes whose tail says which track each one belongs to.
  *
- * After the tail's header, each joint has a byte of kinds (two bits each for translation, rotation
- * and scale, and ULNA_KIND_HAS_AXES) and then a record for each track. Records are varints:
+ * After the tail's links, which join lanes of rotations, each joint has a byte of kinds (two bits
+ * each for translation, rotation and scale, and ULNA_KIND_HAS_AXES) and then a record for each
+ * track. Records are varints:
  *     constant     3: the difference from the rest value, in quanta
  *     animated     the same for its centre; 3 for a rotation's axes, if it has them;
  *                  3 lanes, each plus one, or 0 for a component that stays at the centre
@@ -15,6 +16,7 @@
 
 #include "runtime/base/algebra.h"
 #include "runtime/packed/lanes.h"
+#include "runtime/packed/links.h"
 
 typedef enum ulna_track_kind {
     ULNA_KIND_ABSENT,
@@ -32,11 +34,13 @@ struct ulna_packed_joints {
 typedef struct ulna_joints_tail {
     uint32_t track_count;
     uint16_t joint_count;
+    uint16_t link_count;
     int8_t quantum_exponents[3]; /* A quantum is a power of two, so round values stay round. */
-    uint8_t records[];
+    uint8_t unused;
+    ulna_link links[];
 } ulna_joints_tail;
 
-#define ULNA_JOINTS_TAIL_SIZE offsetof(ulna_joints_tail, records)
+ulna_links ulna_packed_joints_links(const ulna_packed_joints *joints);
 
 /* A record's numbers. */
 typedef struct ulna_track_record {
