@@ -16,6 +16,10 @@ function(ulna_configure target)
       -Wstrict-prototypes -Wmissing-prototypes
       $<$<BOOL:${ULNA_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+  if(MINGW)
+    # Its isnan and isfinite convert their argument in branches that are never taken.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
 endfunction()
 
 # The same, for a target that may include the libraries' private headers.
