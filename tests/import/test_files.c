@@ -160,7 +160,8 @@ static const char *image_outcome(const char *uri, const char *allowed) {
     assert_ok(ulna_model_read("../art/hero.FBX", &options, &model, &error), &error);
     const ulna_image *image = &model->images[1];
     assert_int_equal(model->warning_count, !image->bytes);
-    assert_int_equal(model->file_count, image->bytes ? 2 : 1);
+    /* A placeholder is an input too: fetching the real file must make the asset stale. */
+    assert_int_equal(model->file_count, image->bytes || strcmp(uri, "lfs.png") == 0 ? 2 : 1);
     char *outcome = test_memory(512);
     snprintf(outcome, 512, "%.*s", image->bytes ? (int)image->size : 511,
              image->bytes ? (const char *)image->bytes : model->warnings[0]);

@@ -1,4 +1,5 @@
 /* The model's check, and the helpers that readers fill a model with. */
+#include "import/base/buffer.h"
 #include "import/base/limits.h"
 #include "import/model/base64.h"
 #include "import/model/order.h"
@@ -85,6 +86,32 @@ static void instances_count_towards_the_limits(void **state) {
     assert_fault(model, "once for each node");
 }
 
+/* Counts alone are enough: nothing is read or allocated before these are refused. */
+static void sizes_past_their_limits(void **state) {
+    ulna_model *model;
+    FAULT(model->skins->slot_count = 65536, "joints are past the limit of 65535");
+    FAULT(model->clip_count = 65536, "clip count of 65536 is past the limit");
+    static const size_t counts[] = {
+        offsetof(ulna_model, mesh_count),    offsetof(ulna_model, material_count),
+        offsetof(ulna_model, texture_count), offsetof(ulna_model, image_count),
+        offsetof(ulna_model, light_count),   offsetof(ulna_model, camera_count),
+        offsetof(ulna_model, value_count)};
+    for (uint32_t i = 0; i < COUNT_OF(counts); i++) {
+        FAULT(memcpy((char *)model + counts[i], &(uint32_t){1048577}, 4), "limit of 1048576");
+    }
+    FAULT(model->clips->desc.samplers = (&(ulna_sampler){.key_count = 16777217}),
+          "keys are past the limit of 16777216");
+    FAULT(model->clips->desc.samplers = (&(ulna_sampler){.values_size = (2U << 30) + 1}),
+          "keys are past the limit of 2 GiB");
+
+    ulna_error error;
+    assert_null(ulna_arena_allocate(&(ulna_arena){0}, 8193, 1 << 20, &error));
+    assert_mentions(error.message, "limit of 8 GiB");
+    ulna_buffer file = {0};
+    ulna_buffer_append(&file, NULL, (2U << 30) + 1);
+    assert_int_equal(ulna_buffer_finish(&file, &(ulna_bytes){0}, &error), ULNA_ERROR_LIMIT);
+}
+
 static void a_deep_reversed_chain_is_put_in_order(void **state) {
     ulna_model *model = ulna_model_create();
     const uint32_t count = model->node_count = ULNA_MAX_JOINTS;
@@ -143,6 +170,7 @@ int main(void) {
         cmocka_unit_test(faults_of_meshes),
         cmocka_unit_test(faults_of_clips),
         cmocka_unit_test(instances_count_towards_the_limits),
+        cmocka_unit_test(sizes_past_their_limits),
         cmocka_unit_test(a_deep_reversed_chain_is_put_in_order),
         cmocka_unit_test(names_become_utf8),
         cmocka_unit_test(base64),

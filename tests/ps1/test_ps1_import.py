@@ -300,7 +300,7 @@ class Optimizing(BakeTest):
         whole, path = self.baked, self.folder / "damaged.msh"
         for damaged in whole[:4], whole[:-4], whole + b"\0" * 4, whole[:-12] + b"\xff" * 12:
             path.write_bytes(damaged)
-            self.assertIn("import its model again", self.refused(path, command="optimize"))
+            self.assertIn("make one with 'ulna ps1 import'", self.refused(path, command="optimize"))
 
 
 if __name__ == "__main__":

@@ -7,8 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define ULNA_CLANG_ASAN
+#endif
+#endif
+
 /* Under AddressSanitizer every piece is a chunk of its own, so that overruns show. */
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(ULNA_CLANG_ASAN)
 enum { SHARED_CHUNK_SIZE = 0 };
 #else
 enum { SHARED_CHUNK_SIZE = 64 << 10 };

@@ -1,3 +1,5 @@
+#define _GNU_SOURCE /* NOLINT: the C library's own switch for O_TMPFILE. */
+
 #include "import/base/file.h"
 
 #include "import/base/buffer.h"
@@ -11,6 +13,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define OPEN_FILES "/proc/self/fd"
 
 enum { MAX_LINKS = 40, MAX_TEMPORARY_NAMES = 1000, FIRST_STREAM_SIZE = 64 << 10 };
 
@@ -76,6 +80,20 @@ bool ulna_path_resolve(const char *path, char resolved[ULNA_PATH_SIZE]) {
     return true;
 }
 
+static bool is_same(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool ulna_paths_coincide(const char *a, const char *b) {
+    struct stat first, second;
+    if (stat(a, &first) == 0 && stat(b, &second) == 0) {
+        return is_same(&first, &second);
+    }
+    char resolved[2][ULNA_PATH_SIZE];
+    return ulna_path_resolve(a, resolved[0]) && ulna_path_resolve(b, resolved[1]) &&
+           strcmp(resolved[0], resolved[1]) == 0;
+}
+
 static ulna_result fail_with_errno(ulna_error *error, const char *action) {
     return ULNA_FAIL(error, ULNA_ERROR_FILE, "cannot %s: %s", action, strerror(errno));
 }
@@ -139,17 +157,30 @@ ulna_result ulna_file_read(const char *path, ulna_bytes *bytes, ulna_error *erro
     return result;
 }
 
-ulna_result ulna_file_load(const char *path, ulna_arena *arena, const unsigned char **data,
-                           size_t *size, ulna_error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+static ulna_result find_regular(const char *path, struct stat *status, ulna_error *error) {
+    if (stat(path, status) != 0) {
         if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) {
             return ULNA_FAIL(error, ULNA_ERROR_NOT_FOUND, "no such file");
         }
         return fail_with_errno(error, "open");
     }
-    if (!S_ISREG(status.st_mode)) {
+    if (!S_ISREG(status->st_mode)) {
         return ULNA_FAIL(error, ULNA_ERROR_FILE, "not a regular file");
+    }
+    return ULNA_OK;
+}
+
+ulna_result ulna_file_look_for(const char *path, ulna_error *error) {
+    struct stat status;
+    return find_regular(path, &status, error);
+}
+
+ulna_result ulna_file_load(const char *path, ulna_arena *arena, const unsigned char **data,
+                           size_t *size, ulna_error *error) {
+    struct stat status;
+    const ulna_result found = find_regular(path, &status, error);
+    if (found != ULNA_OK) {
+        return found;
     }
     if ((uint64_t)status.st_size > ULNA_MAX_FILE_SIZE) {
         return fail_as_too_large(error);
@@ -190,25 +221,54 @@ static bool close_after(int file, bool succeeded) {
     return succeeded && closed;
 }
 
+/* A whole file that waits to replace its target. `file` is -1 if there is nothing to replace. */
+typedef struct staged_file {
+    int file;
+    char target[ULNA_PATH_SIZE];
+    char temporary[ULNA_PATH_SIZE + 64]; /* Empty while the file has no name. */
+} staged_file;
+
+static int folder_length(const staged_file *staged) {
+    return (int)(strrchr(staged->target, '/') - staged->target);
+}
+
+/* A file without a name vanishes if the process is killed. Not every file system has them. */
+static int create_unnamed(const staged_file *staged) {
+#ifdef O_TMPFILE
+    char folder[ULNA_PATH_SIZE + 1];
+    snprintf(folder, sizeof folder, "%.*s/", folder_length(staged), staged->target);
+    return access(OPEN_FILES, X_OK) ? -1 : open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+#else
+    (void)staged;
+    return -1;
+#endif
+}
+
+static bool create_or_link(staged_file *staged) {
+    if (staged->file < 0) {
+        staged->file = open(staged->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        return staged->file >= 0;
+    }
+    char unnamed[sizeof OPEN_FILES + 16];
+    snprintf(unnamed, sizeof unnamed, OPEN_FILES "/%d", staged->file);
+    return linkat(AT_FDCWD, unnamed, AT_FDCWD, staged->temporary, AT_SYMLINK_FOLLOW) == 0;
+}
+
 /* Beside the target, so that renaming never crosses file systems. */
-static int create_temporary(const char *target, char *name, size_t name_size) {
-    const int folder_length = (int)(strrchr(target, '/') - target);
-    int file = -1;
+static bool take_temporary_name(staged_file *staged) {
     for (int attempt = 0; attempt < MAX_TEMPORARY_NAMES; attempt++) {
-        snprintf(name, name_size, "%.*s/.ulna-%ld-%d.tmp", folder_length, target, (long)getpid(),
-                 attempt);
-        file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file >= 0 || errno != EEXIST) {
+        snprintf(staged->temporary, sizeof staged->temporary, "%.*s/.ulna-%ld-%d.tmp",
+                 folder_length(staged), staged->target, (long)getpid(), attempt);
+        if (create_or_link(staged)) {
+            return true;
+        }
+        if (errno != EEXIST) {
             break;
         }
     }
-    return file;
+    staged->temporary[0] = '\0';
+    return false;
 }
-
-/* A whole file under a temporary name, which is empty if there is nothing to rename. */
-typedef struct staged_file {
-    char target[ULNA_PATH_SIZE], temporary[ULNA_PATH_SIZE + 64];
-} staged_file;
 
 static bool stage_replacement(const ulna_output *output, const struct stat *previous,
                               staged_file *staged) {
@@ -219,16 +279,15 @@ static bool stage_replacement(const ulna_output *output, const struct stat *prev
     if (previous && access(staged->target, W_OK) != 0) {
         return false;
     }
-    const int file = create_temporary(staged->target, staged->temporary, sizeof staged->temporary);
-    if (file < 0) {
-        staged->temporary[0] = '\0';
+    staged->file = create_unnamed(staged);
+    if (staged->file < 0 && !take_temporary_name(staged)) {
         return false;
     }
     if (previous) {
         /* Some file systems have no modes, and that is no reason to fail. */
-        (void)fchmod(file, previous->st_mode & 0777);
+        (void)fchmod(staged->file, previous->st_mode & 0777);
     }
-    return close_after(file, write_all(file, output->data, output->size) && fsync(file) == 0);
+    return write_all(staged->file, output->data, output->size) && fsync(staged->file) == 0;
 }
 
 /* A stream cannot be replaced, so it is written at once. */
@@ -240,8 +299,7 @@ static bool stage_file(const ulna_output *output, staged_file *staged) {
         return errno == ENOENT && names_file && stage_replacement(output, NULL, staged);
     }
     /* Replacing the file behind /dev/stdout would hide the bytes from whoever holds it open. */
-    if (fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == status.st_dev &&
-        standard.st_ino == status.st_ino) {
+    if (fstat(STDOUT_FILENO, &standard) == 0 && is_same(&standard, &status)) {
         return fflush(stdout) == 0 && write_all(STDOUT_FILENO, output->data, output->size);
     }
     if (S_ISREG(status.st_mode)) {
@@ -263,8 +321,16 @@ ulna_result ulna_files_write(const ulna_output *outputs, uint32_t count, ulna_er
         return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory while writing");
     }
     ulna_result result = ULNA_OK;
-    for (uint32_t i = 0; !result && i < count; i++) {
-        if (!stage_file(&outputs[i], &staged[i])) {
+    for (uint32_t i = 0; i < count; i++) {
+        staged[i].file = -1;
+        if (!result && !stage_file(&outputs[i], &staged[i])) {
+            result = fail_to_write(outputs[i].path, error);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const bool named = result || staged[i].file < 0 || staged[i].temporary[0] ||
+                           take_temporary_name(&staged[i]);
+        if (staged[i].file >= 0 && !close_after(staged[i].file, named) && !result) {
             result = fail_to_write(outputs[i].path, error);
         }
     }

@@ -1,6 +1,26 @@
 #include "import/base/json.h"
 
+#include "import/base/headroom.h"
+
+#include <errno.h>
 #include <string.h>
+
+/* jansson 2.14 runs off the end of a long string if its buffer, which doubles, cannot grow. */
+enum { ROOM_FOR_A_CHARACTER = 3 };
+
+ulna_result ulna_json_load(const char *text, size_t size, size_t flags, json_t **root,
+                           json_error_t *fault, ulna_error *error) {
+    *root = NULL;
+    if (!ulna_has_headroom(size, ROOM_FOR_A_CHARACTER, error)) {
+        return ULNA_ERROR_MEMORY;
+    }
+    errno = 0;
+    *root = json_loadb(text, size, flags, fault);
+    if (!*root && errno == ENOMEM) {
+        return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory, reading JSON");
+    }
+    return ULNA_OK;
+}
 
 ulna_result ulna_json_parse(const char *text, size_t size, json_t **root, ulna_error *error) {
     *root = NULL;
@@ -9,10 +29,11 @@ ulna_result ulna_json_parse(const char *text, size_t size, json_t **root, ulna_e
     }
     const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     json_error_t fault;
-    *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault);
-    if (!*root) {
+    const ulna_result result =
+        ulna_json_load(text + mark, size - mark, JSON_REJECT_DUPLICATES, root, &fault, error);
+    if (!result && !*root) {
         return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "line %d, column %d: not valid JSON: %s",
                          fault.line, fault.column, fault.text);
     }
-    return ULNA_OK;
+    return result;
 }

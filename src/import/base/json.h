@@ -1,4 +1,4 @@
-/* JSON that people write by hand. */
+/* Reading JSON. */
 #ifndef ULNA_JSON_H
 #define ULNA_JSON_H
 
@@ -6,7 +6,15 @@
 
 #include <jansson.h>
 
-/* Allows a byte-order mark, and refuses a repeated key. A message gives the line and column. */
+/*
+ * json_loadb, which blames the text when memory runs out. This fails only for want of memory; if
+ * the text is at fault, `*root` is NULL and `fault` says why.
+ */
+ulna_result ulna_json_load(const char *text, size_t size, size_t flags, json_t **root,
+                           json_error_t *fault, ulna_error *error);
+
+/* For files that people write by hand. Allows a byte-order mark, and refuses a repeated key. A
+ * message gives the line and column. */
 ulna_result ulna_json_parse(const char *text, size_t size, json_t **root, ulna_error *error);
 
 #endif

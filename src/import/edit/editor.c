@@ -116,11 +116,27 @@ void *ulna_editor_allocate(ulna_editor *editor, size_t count, size_t size) {
     return memory;
 }
 
+/* Two keys a week apart must not ask for millions of poses. */
+static int64_t most_frames(const ulna_clip_desc *clip) {
+    int64_t most = ULNA_FREE_SAMPLED_FRAMES;
+    for (uint32_t i = 0; i < clip->sampler_count; i++) {
+        most += (int64_t)clip->samplers[i].key_count * ULNA_SAMPLED_FRAMES_FOR_A_KEY;
+    }
+    return most < ULNA_MAX_KEYS ? most : ULNA_MAX_KEYS;
+}
+
 const ulna_time *ulna_editor_frame_times(ulna_editor *editor, uint32_t *count) {
     const ulna_time duration = editor->from.desc.duration;
-    ulna_time step = editor->from.frame_time ? editor->from.frame_time : DEFAULT_FRAME_TIME;
-    step *= duration / step / (ULNA_MAX_KEYS / 16) + 1;
-    *count = (uint32_t)((duration + step - 1) / step) + 1;
+    const ulna_time step = editor->from.frame_time ? editor->from.frame_time : DEFAULT_FRAME_TIME;
+    const int64_t frames = (duration + step - 1) / step + 1, most = most_frames(&editor->from.desc);
+    if (frames > most && !editor->result) {
+        editor->result =
+            ULNA_FAIL(editor->builder.error, ULNA_ERROR_LIMIT,
+                      "a clip of %g s would be sampled at %lld frames, past the limit "
+                      "of %lld for its keys; cut it into shorter clips",
+                      ulna_time_to_seconds(duration), (long long)frames, (long long)most);
+    }
+    *count = editor->result ? 0 : (uint32_t)frames;
     ulna_time *times = ulna_editor_allocate(editor, *count, sizeof *times);
     for (uint32_t i = 0; times && i < *count; i++) {
         times[i] = i + 1 < *count ? i * step : duration;

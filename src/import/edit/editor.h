@@ -47,7 +47,7 @@ const ulna_sampler *ulna_channel_sampler(const ulna_clip_desc *clip, uint32_t ch
 /* Memory for keys, or NULL. */
 void *ulna_editor_allocate(ulna_editor *editor, size_t count, size_t size);
 
-/* The source's frames, or coarser ones if those would be too many. The last key is at the end. */
+/* The source's frames, unless they are out of proportion to its keys. The last is at the end. */
 const ulna_time *ulna_editor_frame_times(ulna_editor *editor, uint32_t *count);
 
 /* Adds a channel with new keys. */

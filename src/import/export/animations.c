@@ -1,4 +1,5 @@
 /* Clips, with their events and markers. */
+#include "import/base/json.h"
 #include "import/export/accessors.h"
 #include "import/export/steps.h"
 #include "import/export/targets.h"
@@ -108,8 +109,9 @@ static json_t *json_moment(ulna_time time, const char *name) {
 
 static void write_event(clip_writer *writer, const ulna_event *event) {
     json_t *object = json_moment(event->time, event->name);
-    json_t *payload =
-        json_loadb(event->payload, event->payload_size, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    json_t *payload;
+    ulna_json_load(event->payload, event->payload_size, JSON_DECODE_ANY | JSON_ALLOW_NUL, &payload,
+                   NULL, writer->document->error);
     if (payload) {
         ulna_document_set(writer->document, object, "/payload", payload);
     } else if (event->payload_size > 0) {

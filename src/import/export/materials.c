@@ -1,4 +1,5 @@
 /* Materials, textures and images. */
+#include "import/base/json.h"
 #include "import/export/accessors.h"
 #include "import/export/properties.h"
 #include "import/export/steps.h"
@@ -115,7 +116,9 @@ static void write_preserved(ulna_document *document, json_t *object,
     if (!material->extensions || !*material->extensions) {
         return;
     }
-    json_t *extensions = json_loads(material->extensions, JSON_ALLOW_NUL, NULL);
+    json_t *extensions;
+    ulna_json_load(material->extensions, strlen(material->extensions), JSON_ALLOW_NUL, &extensions,
+                   NULL, document->error);
     if (!json_is_object(extensions)) {
         json_decref(extensions);
         ULNA_DOCUMENT_WARN(document, "material \"%s\": its extensions are not a JSON object",

@@ -1,5 +1,6 @@
 #include "import/gltf/buffers.h"
 
+#include "import/gltf/steps.h"
 #include "import/model/base64.h"
 
 #include <ctype.h>
@@ -46,12 +47,8 @@ static ulna_result load_data_uri(const char *uri, ulna_arena *arena, gltf_span *
     return ULNA_OK;
 }
 
-ulna_result ulna_gltf_load_uri(const gltf_document *doc, const char *uri, ulna_arena *arena,
-                               gltf_span *bytes) {
+static ulna_result decode_path(const gltf_document *doc, const char *uri, const char **decoded) {
     ulna_error *error = doc->source->error;
-    if (ulna_gltf_is_data_uri(uri)) {
-        return load_data_uri(uri, arena, bytes, error);
-    }
     if (strncasecmp(uri, "file:///", strlen("file:///")) == 0) {
         uri += strlen("file://");
     } else if (strstr(uri, "://")) {
@@ -69,7 +66,36 @@ ulna_result ulna_gltf_load_uri(const gltf_document *doc, const char *uri, ulna_a
     for (char *separator = path; (separator = strchr(separator, '\\'));) {
         *separator = '/';
     }
-    return ulna_source_load(doc->source, path, arena, &bytes->data, &bytes->size);
+    *decoded = path;
+    return ULNA_OK;
+}
+
+ulna_result ulna_gltf_load_uri(const gltf_document *doc, const char *uri, ulna_arena *arena,
+                               gltf_span *bytes) {
+    if (ulna_gltf_is_data_uri(uri)) {
+        return load_data_uri(uri, arena, bytes, doc->source->error);
+    }
+    const char *path = NULL;
+    const ulna_result result = decode_path(doc, uri, &path);
+    return result ? result : ulna_source_load(doc->source, path, arena, &bytes->data, &bytes->size);
+}
+
+static void note_files(gltf_document *doc, const char *table) {
+    const json_t *list = json_object_get(doc->root, table);
+    for (size_t i = 0; i < json_array_size(list) && ulna_gltf_ok(doc); i++) {
+        const char *uri = json_string_value(json_object_get(json_array_get(list, i), "uri"));
+        if (uri && !ulna_gltf_is_data_uri(uri)) {
+            const char *path = NULL;
+            ulna_result result = decode_path(doc, uri, &path);
+            result = result ? result : ulna_source_mention(doc->source, path);
+            ulna_gltf_take(doc, result == ULNA_ERROR_MEMORY ? result : ULNA_OK);
+        }
+    }
+}
+
+void ulna_gltf_note_unread_files(gltf_document *doc) {
+    note_files(doc, "buffers");
+    note_files(doc, "images");
 }
 
 static gltf_span load_buffer(gltf_document *doc, const json_t *buffer, bool is_first) {
@@ -78,7 +104,6 @@ static gltf_span load_buffer(gltf_document *doc, const json_t *buffer, bool is_f
     gltf_span bytes = is_first && !uri ? doc->binary_chunk : (gltf_span){0};
     if (uri && ulna_gltf_ok(doc)) {
         ulna_gltf_take(doc, ulna_gltf_load_uri(doc, uri, doc->source->scratch, &bytes));
-        doc->input_size += ulna_gltf_is_data_uri(uri) ? 0 : bytes.size;
     }
     if (!bytes.data) {
         ulna_gltf_fail(doc, ULNA_ERROR_FORMAT, "it has no \"uri\", and no binary chunk holds it");

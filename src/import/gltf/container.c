@@ -1,4 +1,5 @@
 /* From the bytes of a .gltf or .glb file to its JSON and its binary chunk. */
+#include "import/base/json.h"
 #include "import/gltf/format.h"
 #include "import/gltf/steps.h"
 
@@ -59,21 +60,33 @@ static bool split_glb(gltf_document *doc, gltf_span *json) {
     return json->data || ulna_gltf_fail(doc, ULNA_ERROR_FORMAT, "the file has no JSON chunk");
 }
 
+static bool load_json(gltf_document *doc, gltf_span text, size_t flags, json_error_t *fault) {
+    return ulna_gltf_take(doc, ulna_json_load((const char *)text.data, text.size, flags, &doc->root,
+                                              fault, doc->source->error));
+}
+
+/* A file that ends in a brace is whole, unless more were to come. */
+static bool is_truncated(gltf_span text, const json_error_t *fault) {
+    return json_error_code(fault) == json_error_premature_end_of_input ||
+           ((size_t)fault->position >= text.size && text.size && text.data[text.size - 1] != '}');
+}
+
 static bool parse_json(gltf_document *doc, gltf_span text) {
     /* Some exporters pad with zeros where the format asks for spaces. */
     while (text.size > 0 && text.data[text.size - 1] == 0) {
         text.size--;
     }
     json_error_t fault;
-    doc->root = json_loadb((const char *)text.data, text.size, JSON_ALLOW_NUL, &fault);
+    if (!load_json(doc, text, JSON_ALLOW_NUL, &fault)) {
+        return false;
+    }
     if (!doc->root && json_error_code(&fault) == json_error_numeric_overflow) {
         /* The largest float, written without an exponent, is too much for an integer. */
-        doc->root = json_loadb((const char *)text.data, text.size,
-                               JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
+        load_json(doc, text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
     }
     return doc->root ||
            ulna_gltf_fail(doc, ULNA_ERROR_FORMAT, "the JSON is %s at line %d, column %d: %s",
-                          (size_t)fault.position >= text.size ? "truncated" : "damaged", fault.line,
+                          is_truncated(text, &fault) ? "truncated" : "damaged", fault.line,
                           fault.column, fault.text);
 }
 

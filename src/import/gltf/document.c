@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Meshopt packs 64 bytes into one at best, and a byte can become a float, in a few copies. */
-enum { FREE_UNPACKED_SIZE = 64 << 20, MAX_EXPANSION = 512, MAX_KEY_LENGTH = 1023 };
+enum { FREE_UNPACKED_SIZE = 64 << 20, MAX_KEY_LENGTH = 1023 };
 
 bool ulna_gltf_fail(gltf_document *doc, ulna_result code, const char *format, ...) {
     if (ulna_gltf_ok(doc)) {
@@ -48,11 +48,12 @@ bool ulna_gltf_leave(gltf_document *doc, const char *kind, uint32_t index, const
 
 bool ulna_gltf_spend(gltf_document *doc, uint64_t size) {
     doc->unpacked_size += size;
-    if (doc->unpacked_size > FREE_UNPACKED_SIZE + MAX_EXPANSION * doc->input_size) {
+    const uint64_t input_size = ulna_source_total_size(doc->source);
+    if (doc->unpacked_size > FREE_UNPACKED_SIZE + ULNA_MAX_EXPANSION * input_size) {
         ulna_gltf_fail(doc, ULNA_ERROR_LIMIT,
                        "%llu bytes of input would unpack to %llu, past the limit of %d times",
-                       (unsigned long long)doc->input_size, (unsigned long long)doc->unpacked_size,
-                       MAX_EXPANSION);
+                       (unsigned long long)input_size, (unsigned long long)doc->unpacked_size,
+                       ULNA_MAX_EXPANSION);
     }
     return ulna_gltf_ok(doc);
 }

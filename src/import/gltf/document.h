@@ -29,7 +29,6 @@ typedef struct gltf_document {
 
     const uint32_t *node_places; /* The model's index for each node of the document. */
     ulna_arena temporary;        /* Released after each mesh and each animation. */
-    uint64_t input_size;         /* Bytes of the model's file and of its buffers. */
     uint64_t unpacked_size;
 } gltf_document;
 

@@ -56,7 +56,10 @@ static void read_specular_glossiness(gltf_document *doc, const json_t *json,
 }
 
 static const char *other_extensions(gltf_document *doc, const json_t *json) {
-    json_t *others = json_copy(ulna_gltf_object(doc, json, "extensions"));
+    json_t *all = ulna_gltf_object(doc, json, "extensions"), *others = json_copy(all);
+    if (json_object_size(others) != json_object_size(all)) {
+        ulna_gltf_fail(doc, ULNA_ERROR_MEMORY, "out of memory");
+    }
     json_object_del(others, UNLIT);
     json_object_del(others, "KHR_materials_emissive_strength");
     const char *text = json_object_size(others)

@@ -3,7 +3,7 @@
 #include "import/gltf/steps.h"
 
 static ulna_result read_gltf(const ulna_source *source) {
-    gltf_document doc = {.source = source, .model = source->model, .input_size = source->size};
+    gltf_document doc = {.source = source, .model = source->model};
     ulna_gltf_parse(&doc);
     ulna_gltf_check_extensions(&doc);
     ulna_gltf_prepare_data(&doc);
@@ -12,6 +12,7 @@ static ulna_result read_gltf(const ulna_source *source) {
     ulna_gltf_read_meshes(&doc);
     ulna_gltf_read_nodes(&doc);
     ulna_gltf_read_animations(&doc);
+    ulna_gltf_note_unread_files(&doc);
     ulna_arena_release(&doc.temporary);
     json_decref(doc.root);
     return doc.result;

@@ -34,4 +34,7 @@ ulna_quat ulna_gltf_unit_rotation(ulna_quat rotation);
 /* animations.c */
 void ulna_gltf_read_animations(gltf_document *doc);
 
+/* buffers.c: buffers and images that were not needed are still no place for an output. */
+void ulna_gltf_note_unread_files(gltf_document *doc);
+
 #endif

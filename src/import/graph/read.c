@@ -93,6 +93,9 @@ static ulna_result read_inner_states(const ulna_key_context *context, json_t *va
 static ulna_result read_when(const ulna_key_context *context, json_t *value, void *field) {
     ulna_transition *way = field;
     json_t *list = json_is_array(value) ? json_incref(value) : json_pack("[O]", value);
+    if (!list) {
+        return ULNA_FAIL(context->error, ULNA_ERROR_MEMORY, "out of memory");
+    }
     way->conditions = ulna_key_read_list(context, list, ulna_read_condition,
                                          sizeof *way->conditions, &way->condition_count);
     json_decref(list);
@@ -182,6 +185,9 @@ static ulna_result compile(const ulna_key_context *context, json_t *root, ulna_b
     }
     const size_t size = ulna_graph_size(&desc);
     void *memory = size ? malloc(size) : NULL;
+    if (size && !memory) {
+        return ULNA_FAIL(context->error, ULNA_ERROR_MEMORY, "out of memory");
+    }
     const ulna_graph *made;
     result = ulna_graph_create(&desc, memory, size, &made, context->error);
     if (result) {

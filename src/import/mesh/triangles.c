@@ -1,5 +1,7 @@
 #include "import/mesh/draft.h"
 
+#include "import/base/headroom.h"
+
 #include <meshoptimizer.h>
 
 /* The better optimiser is quadratic in the triangles round one vertex; past this, the other runs.
@@ -41,7 +43,8 @@ bool ulna_draft_order_triangles(mesh_draft *draft) {
     const part_numbers numbers = {DRAFT_NEW(draft, mesh->vertex_count, uint32_t),
                                   DRAFT_NEW(draft, mesh->vertex_count, uint32_t),
                                   DRAFT_NEW(draft, mesh->vertex_count, uint32_t)};
-    if (!numbers.valences || !numbers.to_part || !numbers.to_mesh) {
+    if (!numbers.valences || !numbers.to_part || !numbers.to_mesh ||
+        !ulna_has_headroom(mesh->index_count, ULNA_ROOM_TO_ORDER, draft->error)) {
         return false;
     }
     const ulna_material *materials = draft->table->model->materials;

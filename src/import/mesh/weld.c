@@ -1,6 +1,8 @@
 #include "import/mesh/draft.h"
 #include "runtime/base/algebra.h"
 
+#include "import/base/headroom.h"
+
 #include <meshoptimizer.h>
 
 /* Doubles hold the product of any floats, so no triangle is too small or too large. */
@@ -88,7 +90,8 @@ static const uint32_t *classify_by_morphs(mesh_draft *draft) {
     uint32_t *vertices = DRAFT_NEW(draft, room, uint32_t);
     uint32_t *splits = DRAFT_NEW(draft, room, uint32_t);
     morph_step *steps = DRAFT_NEW(draft, room, morph_step);
-    if (!classes || !vertices || !splits || !steps) {
+    if (!classes || !vertices || !splits || !steps ||
+        !ulna_has_headroom(room, ULNA_ROOM_TO_REMAP, draft->error)) {
         return NULL;
     }
     uint32_t class_count = 1;
@@ -147,7 +150,8 @@ bool ulna_draft_weld(mesh_draft *draft) {
     uint32_t *representatives = DRAFT_NEW(draft, mesh->vertex_count, uint32_t);
     const uint32_t *morph_classes = classify_by_morphs(draft);
     if (!draft->normals || !draft->influences || !draft->twins || !draft->indices ||
-        !representatives || !morph_classes || !complete_normals(draft)) {
+        !representatives || !morph_classes || !complete_normals(draft) ||
+        !ulna_has_headroom(mesh->vertex_count, ULNA_ROOM_TO_REMAP, draft->error)) {
         return false;
     }
     complete_influences(draft);

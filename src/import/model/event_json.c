@@ -1,5 +1,6 @@
 #include "import/model/event_json.h"
 
+#include "import/base/json.h"
 #include "import/model/frame_grid.h"
 
 #include <float.h>
@@ -9,8 +10,12 @@
 const char *ulna_json_text(const json_t *value, ulna_arena *arena, ulna_error *error) {
     /* Seventeen digits give back any double, but spoil those that a person typed. */
     char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG));
-    json_t *again = text ? json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
-    if (!json_equal(value, again)) {
+    json_t *again = NULL;
+    if (!text ||
+        ulna_json_load(text, strlen(text), JSON_DECODE_ANY | JSON_ALLOW_NUL, &again, NULL, NULL)) {
+        free(text);
+        text = NULL;
+    } else if (!json_equal(value, again)) {
         free(text);
         text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
     }

@@ -1,5 +1,6 @@
 #include "import/model/text.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -9,10 +10,15 @@ const char *ulna_text_make_valid(ulna_arena *arena, const char *text, ulna_error
     if (!text) {
         return "";
     }
+    errno = 0;
     json_t *accepted = json_string(text);
     if (accepted) {
         json_decref(accepted);
         return text;
+    }
+    if (errno == ENOMEM) {
+        ulna_error_set(error, ULNA_ERROR_MEMORY, "out of memory");
+        return NULL;
     }
     char *escaped = ulna_arena_allocate(arena, strlen(text) + 1, 3, error);
     for (char *end = escaped; end && *text; text++) {

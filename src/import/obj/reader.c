@@ -1,3 +1,4 @@
+#include "import/base/headroom.h"
 #include "import/base/limits.h"
 #include "import/base/number.h"
 #include "import/fbx/triangulate.h"
@@ -189,6 +190,9 @@ static ulna_result read_statements(obj_file *file) {
 static bool make_vertices(const obj_file *file, ulna_model_mesh *mesh, uint32_t *vertices) {
     ulna_arena *arena = file->source->model->arena;
     ulna_error *error = file->scan.error;
+    if (!ulna_has_headroom(file->corner_count, ULNA_ROOM_TO_REMAP, error)) {
+        return false;
+    }
     const size_t count =
         meshopt_generateVertexRemap(vertices, NULL, file->corner_count, file->corners,
                                     file->corner_count, sizeof *file->corners);

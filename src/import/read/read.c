@@ -2,6 +2,7 @@
 #include "import/base/limits.h"
 #include "import/model/text.h"
 #include "import/read/foreign.h"
+#include "import/read/proportion.h"
 #include "import/read/source.h"
 
 #include <locale.h>
@@ -52,7 +53,10 @@ static ulna_result fill_model(const ulna_source *source, bool from_file) {
     if (result == ULNA_OK) {
         result = ulna_model_make_text_valid(source->model, source->error);
     }
-    return result == ULNA_OK ? ulna_model_check(source->model, source->error) : result;
+    result = result ? result : ulna_model_check(source->model, source->error);
+    return result ? result
+                  : ulna_check_proportion(source->model, ulna_source_total_size(source),
+                                          source->error);
 }
 
 static ulna_result parse(const unsigned char *data, size_t size, const char *path, bool from_file,
@@ -70,6 +74,7 @@ static ulna_result parse(const unsigned char *data, size_t size, const char *pat
                                 .options = options ? options : &defaults,
                                 .model = ulna_model_create(),
                                 .scratch = &scratch,
+                                .side_files = &(ulna_side_files){0},
                                 .error = &cause};
     const ulna_result result = fill_model(&source, from_file);
     *model = result == ULNA_OK ? source.model : NULL;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* What the flags give a key, as a file would hold it, or NULL. */
-static json_t *gather(const ulna_key *key, const ulna_flag *flags, uint32_t count) {
+static json_t *gather(const ulna_key *key, const ulna_flag *flags, uint32_t count, bool *starved) {
     json_t *gathered = NULL;
     for (const ulna_flag *flag = flags; key->flag && flag < flags + count; flag++) {
         if (strcmp(flag->name, key->flag) != 0) {
@@ -14,9 +14,10 @@ static json_t *gather(const ulna_key *key, const ulna_flag *flags, uint32_t coun
         }
         json_t *value = flag->value ? json_string_nocheck(flag->value)
                                     : json_boolean(strncmp(flag->name, "no-", 3) != 0);
+        *starved |= !value;
         if (key->is_list) {
             gathered = gathered ? gathered : json_array();
-            json_array_append_new(gathered, value);
+            *starved |= json_array_append_new(gathered, value) != 0;
         } else {
             json_decref(gathered);
             gathered = value;
@@ -134,8 +135,13 @@ ulna_result ulna_settings_override(ulna_settings *settings, const ulna_flag *fla
     }
     const ulna_key_context context = {settings->arena, "", error};
     for (const ulna_key *key = ulna_settings_keys; key->name && !result && flag_count; key++) {
-        json_t *value = gather(key, flags, flag_count);
-        result = value ? key->read(&context, value, (char *)settings + key->offset) : ULNA_OK;
+        bool starved = false;
+        json_t *value = gather(key, flags, flag_count, &starved);
+        if (starved) {
+            result = ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory");
+        } else if (value) {
+            result = key->read(&context, value, (char *)settings + key->offset);
+        }
         json_decref(value);
         if (result) {
             ulna_error_prefix(error, "--%s", key->flag);

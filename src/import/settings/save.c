@@ -6,14 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A hard link is no danger: files are replaced, never written in place. */
 ulna_result ulna_check_not_input(const char *output, const char *const *inputs,
                                  uint32_t input_count, ulna_error *error) {
-    char target[ULNA_PATH_SIZE];
-    char input[ULNA_PATH_SIZE];
-    const bool resolved = ulna_path_resolve(output, target);
-    for (uint32_t i = 0; resolved && i < input_count; i++) {
-        if (ulna_path_resolve(inputs[i], input) && strcmp(input, target) == 0) {
+    for (uint32_t i = 0; i < input_count; i++) {
+        if (ulna_paths_coincide(output, inputs[i])) {
             return ULNA_FAIL(
                 error, ULNA_ERROR_ARGUMENT,
                 "%.200s: writing it would destroy the input %.200s; name another output", output,
@@ -46,10 +42,10 @@ static ulna_result check_spelling(const char *depfile, const char *path, ulna_er
                      depfile, path);
 }
 
-static ulna_result write_depfile(const ulna_model *model, const char *output, const char *depfile,
-                                 ulna_error *error) {
+static ulna_result make_rule(const ulna_model *model, const char *output, const char *depfile,
+                             ulna_bytes *text, ulna_error *error) {
     ulna_result result = ulna_check_not_input(depfile, model->files, model->file_count, error);
-    if (!result && ulna_check_not_input(depfile, &output, 1, NULL)) {
+    if (!result && ulna_paths_coincide(depfile, output)) {
         result = ULNA_FAIL(error, ULNA_ERROR_ARGUMENT,
                            "%.200s: the depfile and the asset need different names", depfile);
     }
@@ -73,19 +69,21 @@ static ulna_result write_depfile(const ulna_model *model, const char *output, co
         append_path(&rule, model->files[i]);
         append_text(&rule, ":\n");
     }
-    ulna_bytes text = {0};
-    result = ulna_buffer_finish(&rule, &text, error);
-    result = result ? result : ulna_file_write(depfile, text.data, text.size, error);
-    free(text.data);
-    return result;
+    return ulna_buffer_finish(&rule, text, error);
 }
 
 ulna_result ulna_import_save(const ulna_import *import, const char *output, const char *depfile,
                              ulna_error *error) {
     const ulna_model *model = import->model;
     ulna_result result = ulna_check_not_input(output, model->files, model->file_count, error);
+    ulna_bytes rule = {0};
     if (!result && depfile) {
-        result = write_depfile(model, output, depfile, error);
+        result = make_rule(model, output, depfile, &rule, error);
     }
-    return result ? result : ulna_file_write(output, import->asset.data, import->asset.size, error);
+    /* The asset comes last, so that it is never newer than a stale rule. */
+    const ulna_output files[] = {{depfile, rule.data, rule.size},
+                                 {output, import->asset.data, import->asset.size}};
+    result = result ? result : ulna_files_write(files + !depfile, depfile ? 2 : 1, error);
+    free(rule.data);
+    return result;
 }

@@ -1,4 +1,5 @@
 /* Fewer triangles for a static mesh, by meshoptimizer. */
+#include "import/base/headroom.h"
 #include "ps1/bake/job.h"
 
 #include <meshoptimizer.h>
@@ -145,7 +146,8 @@ ulna_result ulna_ps1_reduce(ps1_job *job) {
                       .indices = PS1_NEW(job, count, uint32_t),
                       .corners = PS1_NEW(job, count, ps1_corner)};
     if (!reduce.points || !reduce.first_corners || !reduce.next_corners || !reduce.positions ||
-        !reduce.indices || !reduce.corners) {
+        !reduce.indices || !reduce.corners ||
+        !ulna_has_headroom(count, ULNA_ROOM_TO_SIMPLIFY, job->error)) {
         return ulna_failure(job->error);
     }
     const ulna_result result = search(&reduce);

@@ -1,4 +1,5 @@
 /* The visible meshes as one list of corners, each on the slot with the most weight. */
+#include "import/base/headroom.h"
 #include "import/mesh/build.h"
 #include "import/mesh/slots.h"
 #include "import/model/srgb.h"
@@ -148,7 +149,7 @@ static ps1_corner make_corner(const ulna_mesh_info *info, const ulna_vertex_stre
 static bool smooth_normals(ps1_job *job, ps1_corner *corners, uint32_t count) {
     uint32_t *places = PS1_NEW(job, count, uint32_t);
     ulna_vec3 *sums = PS1_NEW(job, count, ulna_vec3);
-    if (!places || !sums) {
+    if (!places || !sums || !ulna_has_headroom(count, ULNA_ROOM_TO_REMAP, job->error)) {
         return false;
     }
     ulna_ps1_number_corners(corners, count, sizeof(ulna_vec3), places);
@@ -240,7 +241,8 @@ ulna_result ulna_ps1_weld(ps1_job *job) {
     job->indices = PS1_NEW(job, count, uint32_t);
     job->vertices = PS1_NEW(job, count, ps1_vertex);
     job->triangles = PS1_NEW(job, count / 3, ulna_psx_triangle_desc);
-    if (!job->indices || !job->vertices || !job->triangles) {
+    if (!job->indices || !job->vertices || !job->triangles ||
+        !ulna_has_headroom(count, ULNA_ROOM_TO_REMAP, job->error)) {
         return ulna_failure(job->error);
     }
     job->desc.triangles = job->triangles;

@@ -3,7 +3,7 @@
 #include "import/model/model.h"
 #include "import/model/srgb.h"
 #include "ps1/bake/limit.h"
-#include "ps1/console/host/model_check.h"
+#include "ps1/bake/open.h"
 #include "ps1/console/host/model_write.h"
 #include "ulna/picture.h"
 
@@ -105,9 +105,9 @@ static bool fill_mesh(const ulna_psx_model *stored, ulna_arena *arena, ulna_mode
 }
 
 ulna_result ulna_ps1_unbake(const ulna_bytes *bytes, ulna_model *model, ulna_error *error) {
-    const char *fault = ulna_psx_model_check(bytes->data, bytes->size);
-    if (fault) {
-        return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "%s; import its model again", fault);
+    const ulna_result result = ulna_ps1_check_file(bytes->data, bytes->size, error);
+    if (result) {
+        return result;
     }
     const ulna_psx_model *stored = bytes->data;
     if (stored->bone_count) {

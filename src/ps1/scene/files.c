@@ -4,7 +4,7 @@
 #include "import/base/file.h"
 #include "import/base/json.h"
 #include "ps1/bake/limit.h"
-#include "ps1/console/host/model_check.h"
+#include "ps1/bake/open.h"
 #include "ps1/scene/sheet.h"
 
 #include <string.h>
@@ -77,14 +77,10 @@ ulna_result ulna_ps1_load_json(ulna_ps1_reader *reader, const char *path, json_t
 static ulna_result add_asset(ulna_ps1_reader *reader, const char *path) {
     ulna_ps1_scene_asset *asset = &reader->stage->assets[reader->stage->asset_count];
     file found;
-    const ulna_result result = load(reader, path, &found);
+    ulna_result result = load(reader, path, &found);
+    result = result ? result : ulna_ps1_check_file(found.data, found.size, reader->keys.error);
     if (result) {
         return result;
-    }
-    const char *fault = ulna_psx_model_check(found.data, found.size);
-    if (fault) {
-        return ULNA_FAIL(reader->keys.error, ULNA_ERROR_FORMAT,
-                         "not a valid .skn or .msh, as %s; make one with 'ulna ps1 import'", fault);
     }
     asset->model = (const ulna_psx_model *)found.data;
     reader->stage->asset_count++;
