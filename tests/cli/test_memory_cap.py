@@ -1,20 +1,14 @@
 """Damaged files are refused with their place, and long ones imported, within a cap on memory."""
 import resource
 import struct
-import subprocess
 import unittest
 import zlib
 
-from ulna_cli import ULNA, CommandTest, positions
+from ulna_cli import CommandTest, has_address_sanitizer, positions
 
 MEBIBYTE = 1 << 20
 HEADER = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400)
 BVH = "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zrotation\n}\nMOTION\n"
-
-
-def has_address_sanitizer():
-    flags = subprocess.run([ULNA], env={"ASAN_OPTIONS": "help=1"}, capture_output=True).stderr
-    return b"AddressSanitizer" in flags
 
 
 def cap(size):

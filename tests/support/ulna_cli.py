@@ -22,6 +22,11 @@ ULNA = Path(os.environ.get("ULNA_BUILD_DIR", ROOT / "build" / "release")).resolv
 ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
 
 
+def has_address_sanitizer():
+    flags = subprocess.run([ULNA], env={"ASAN_OPTIONS": "help=1"}, capture_output=True).stderr
+    return b"AddressSanitizer" in flags
+
+
 def positions(pose):
     """Each joint's position by its name, from one line of `ulna pose --json`."""
     return {joint["name"]: joint["matrix"][3::4] for joint in pose["joints"]}
