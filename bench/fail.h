@@ -15,4 +15,10 @@ void *bench_allocate(ulna_arena *arena, size_t count, size_t size);
 
 ulna_pose *bench_pose(ulna_arena *arena, const ulna_skeleton *skeleton);
 
+const ulna_animator *bench_animator(ulna_arena *arena, const ulna_asset *asset,
+                                    const ulna_graph_desc *graph, uint32_t root_motion);
+
+/* NULL if the skeleton is no humanoid. */
+const ulna_retarget *bench_retarget_onto_itself(ulna_arena *arena, const ulna_skeleton *skeleton);
+
 #endif

@@ -3,6 +3,7 @@
 #include "report.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* A turn is several runs, because the first finds the caches full of another side's data. */
@@ -17,13 +18,28 @@ typedef struct row_contest {
     uint64_t runs[BENCH_MAX_PEERS + 2];
 } row_contest;
 
+static bool begins_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool bench_wants(const bench_session *bench, const char *name) {
+    char whole_name[BENCH_NAME_ROOM];
+    snprintf(whole_name, sizeof whole_name, "%s%s", bench->scope, name);
     for (uint32_t i = 0; i < bench->prefix_count; i++) {
-        if (strncmp(name, bench->prefixes[i], strlen(bench->prefixes[i])) == 0) {
+        if (begins_with(whole_name, bench->prefixes[i])) {
             return true;
         }
     }
     return bench->prefix_count == 0;
+}
+
+bool bench_wants_any(const bench_session *bench) {
+    for (uint32_t i = 0; i < bench->prefix_count; i++) {
+        if (begins_with(bench->prefixes[i], bench->scope)) {
+            return true;
+        }
+    }
+    return bench_wants(bench, "");
 }
 
 static void enter(row_contest *contest, const char *name, bool is_peer, peer_side side) {
@@ -115,7 +131,11 @@ static void take_turns(row_contest *contest) {
 }
 
 void bench_measure(bench_session *bench, const bench_row *row) {
-    row_contest contest = {.bench = bench, .row = row};
+    char name[BENCH_NAME_ROOM];
+    snprintf(name, sizeof name, "%s%s", bench->scope, row->name);
+    bench_row named = *row;
+    named.name = name;
+    row_contest contest = {.bench = bench, .row = &named};
     enter_sides(&contest);
     run_and_check(&contest);
 
@@ -123,7 +143,7 @@ void bench_measure(bench_session *bench, const bench_row *row) {
     do {
         take_turns(&contest);
     } while (bench->clock() < end);
-    bench_report_row(bench->report, row, contest.scores, contest.count);
+    bench_report_row(bench->report, &named, contest.scores, contest.count);
 
     for (uint32_t i = 0; i < contest.count; i++) {
         if (contest.sides[i].destroy) {

@@ -5,11 +5,12 @@
 #include "peer.h"
 #include "subject.h"
 
-enum { BENCH_MAX_PEERS = 16, BENCH_MAX_PREFIXES = 16 };
+enum { BENCH_MAX_PEERS = 16, BENCH_MAX_PREFIXES = 16, BENCH_NAME_ROOM = 96 };
 
 typedef struct bench_session {
     bench_subject *subject; /* The model on the command line. */
     ulna_arena arena;       /* For a row's own use. Released by bench_measure. */
+    const char *scope;      /* Goes before each row's name. */
     const peer_library *peers[BENCH_MAX_PEERS];
     const char *prefixes[BENCH_MAX_PREFIXES];
     uint32_t peer_count;
@@ -52,6 +53,9 @@ typedef struct bench_row {
 
 /* Whether the command line asks for this row. Ask before preparing it. */
 bool bench_wants(const bench_session *bench, const char *name);
+
+/* Whether it may ask for any row of the scope. */
+bool bench_wants_any(const bench_session *bench);
 
 /* Ends the program if sides disagree. Destroys the sides and releases the bench's arena. */
 void bench_measure(bench_session *bench, const bench_row *row);

@@ -16,13 +16,16 @@ static const char usage[] =
     "Times ulna on a glTF, FBX or BVH file, beside any other libraries that are plugged in.\n"
     "Without MODEL, it uses the built-in character.\n"
     "\n"
-    "  --only PREFIX    only the rows whose names begin so; may be repeated\n"
-    "  --peer LIBRARY   a shared library that implements bench/peer.h; may be repeated\n"
-    "  --isa NAME       run ulna on scalar, sse2, avx2, avx512 or neon\n"
-    "  --seconds S      time for each side of each row (default 0.25)\n"
-    "  --cpu-time       count this process's processor time, for a busy machine\n"
-    "  --json           print JSON instead of a table\n"
-    "  -h, --help       print this\n";
+    "  --synthetic SIZES  make up the model, as in joints=300,clips=500; the sizes are joints,\n"
+    "                     clips, frames, vertices, influences, morphs, scale, steps and dual\n"
+    "  --save FILE        write that model as .glb, and time nothing\n"
+    "  --only PREFIX      only the rows whose names begin so; may be repeated\n"
+    "  --peer LIBRARY     a shared library that implements bench/peer.h; may be repeated\n"
+    "  --isa NAME         run ulna on scalar, sse2, avx2, avx512 or neon\n"
+    "  --seconds S        time for each side of each row (default 0.25)\n"
+    "  --cpu-time         count this process's processor time, for a busy machine\n"
+    "  --json             print JSON instead of a table\n"
+    "  -h, --help         print this\n";
 
 _Noreturn static void wrong_usage(const char *problem, const char *argument) {
     fprintf(stderr, "ulna-bench: %s '%s'; see ulna-bench --help\n", problem, argument);
@@ -83,12 +86,24 @@ static void add_peer(bench_session *bench, const char *path) {
     bench->peers[bench->peer_count++] = peer;
 }
 
-static void parse_options(int argc, char **argv, bench_session *bench, bool *json) {
-    static const struct option options[] = {
-        {"only", required_argument, NULL, 'o'}, {"peer", required_argument, NULL, 'p'},
-        {"isa", required_argument, NULL, 'i'},  {"seconds", required_argument, NULL, 's'},
-        {"cpu-time", no_argument, NULL, 'c'},   {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},       {0}};
+typedef struct wishes {
+    bool json, synthetic;
+    bench_recipe recipe;
+    const char *save;
+} wishes;
+
+static wishes parse_options(int argc, char **argv, bench_session *bench) {
+    static const struct option options[] = {{"only", required_argument, NULL, 'o'},
+                                            {"peer", required_argument, NULL, 'p'},
+                                            {"isa", required_argument, NULL, 'i'},
+                                            {"seconds", required_argument, NULL, 's'},
+                                            {"cpu-time", no_argument, NULL, 'c'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {"synthetic", required_argument, NULL, 'y'},
+                                            {"save", required_argument, NULL, 'w'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    wishes wished = {0};
     for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         switch (option) {
         case 'o':
@@ -107,7 +122,16 @@ static void parse_options(int argc, char **argv, bench_session *bench, bool *jso
             bench->clock = demo_processor_seconds;
             break;
         case 'j':
-            *json = true;
+            wished.json = true;
+            break;
+        case 'y':
+            wished.synthetic = true;
+            if (!bench_recipe_parse(optarg, &wished.recipe)) {
+                wrong_usage("a size is unknown or out of range in", optarg);
+            }
+            break;
+        case 'w':
+            wished.save = optarg;
             break;
         case 'h':
             fputs(usage, stdout);
@@ -116,9 +140,13 @@ static void parse_options(int argc, char **argv, bench_session *bench, bool *jso
             wrong_usage(option == ':' ? "a value must follow" : "unknown option", argv[optind - 1]);
         }
     }
-    if (argc - optind > 1) {
-        wrong_usage("one model at a time, so not also", argv[optind + 1]);
+    if (argc - optind + wished.synthetic > 1) {
+        wrong_usage("one model at a time, so not also", argv[optind + !wished.synthetic]);
     }
+    if (wished.save && !wished.synthetic) {
+        wrong_usage("only a model from --synthetic can be saved as", wished.save);
+    }
+    return wished;
 }
 
 int main(int argc, char **argv) {
@@ -126,18 +154,28 @@ int main(int argc, char **argv) {
                              .file = ulna_character_glb,
                              .file_size = ulna_character_glb_size};
     bench_report report = {0};
-    bench_session bench = {
-        .subject = &subject, .seconds = 0.25, .clock = demo_wall_seconds, .report = &report};
-    bool json = false;
-    parse_options(argc, argv, &bench, &json);
+    bench_session bench = {.subject = &subject,
+                           .scope = "",
+                           .seconds = 0.25,
+                           .clock = demo_wall_seconds,
+                           .report = &report};
+    const wishes wished = parse_options(argc, argv, &bench);
 
-    ulna_bytes file = {0};
-    if (optind < argc) {
-        ulna_error error;
+    ulna_error error;
+    if (wished.synthetic) {
+        subject = bench_synthetic_subject(&wished.recipe);
+    } else if (optind < argc) {
+        ulna_bytes file;
         bench_require(ulna_file_read(argv[optind], &file, &error), &error);
-        subject = (bench_subject){.path = argv[optind], .file = file.data, .file_size = file.size};
+        subject = (bench_subject){argv[optind], file.data, file.size, .own_file = file};
     }
-    report.rows = json ? json_array() : NULL;
+    if (wished.save) {
+        bench_require(ulna_file_write(wished.save, subject.file, subject.file_size, &error),
+                      &error);
+        bench_subject_release(&subject);
+        return 0;
+    }
+    report.rows = wished.json ? json_array() : NULL;
 
 #define RUN_GROUP(name) name(&bench);
     BENCH_GROUPS(RUN_GROUP)
@@ -149,6 +187,5 @@ int main(int argc, char **argv) {
     bench_report_finish(&report);
     ulna_arena_release(&bench.arena);
     bench_subject_release(&subject);
-    free(file.data);
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void print_time(double ns) {
     const char *unit = ns < 1e4 ? "ns" : ns < 1e7 ? "us" : "ms";
@@ -8,8 +9,8 @@ static void print_time(double ns) {
     printf("%6.*f %s", value < 10 ? 2 : value < 100 ? 1 : 0, value, unit);
 }
 
-static void print_row(const bench_row *row, const bench_score *scores, uint32_t count) {
-    printf("%-24s %-10s", row->name, row->unit);
+static void print_row(const bench_row *row, const bench_score *scores, uint32_t count, int width) {
+    printf("%-*s %-10s", width, row->name, row->unit);
     print_time(scores[0].ns);
     for (uint32_t i = 1; i < count; i++) {
         printf("   %-6s", scores[i].name);
@@ -44,11 +45,12 @@ void bench_report_row(bench_report *report, const bench_row *row, const bench_sc
     if (report->rows) {
         json_array_append_new(report->rows, row_as_json(row, scores, count));
     } else {
+        const int width = strncmp(row->name, "scale/", strlen("scale/")) == 0 ? 42 : 24;
         if (report->row_count == 0) {
-            printf("%-24s %-8s%11s   others, and their time over ulna's (%s)\n", "row", "for a",
-                   "ulna", ulna_isa_name(ulna_isa_current()));
+            printf("%-*s %-8s%11s   others, and their time over ulna's (%s)\n", width, "row",
+                   "for a", "ulna", ulna_isa_name(ulna_isa_current()));
         }
-        print_row(row, scores, count);
+        print_row(row, scores, count, width);
     }
     report->row_count++;
 }

@@ -12,12 +12,15 @@
     GROUP(bench_skin_rows)                                                                         \
     GROUP(bench_mesh_rows)                                                                         \
     GROUP(bench_ik_rows)                                                                           \
+    GROUP(bench_playback_rows)                                                                     \
     GROUP(bench_retarget_rows)                                                                     \
     GROUP(bench_channel_rows)                                                                      \
     GROUP(bench_open_rows)                                                                         \
     GROUP(bench_read_rows)                                                                         \
     GROUP(bench_capture_rows)                                                                      \
-    GROUP(bench_compress_rows)
+    GROUP(bench_compress_rows)                                                                     \
+    GROUP(bench_tool_rows)                                                                         \
+    GROUP(bench_scale_rows)
 
 #define BENCH_DECLARE_GROUP(name) void name(bench_session *bench);
 BENCH_GROUPS(BENCH_DECLARE_GROUP)

@@ -1,11 +1,22 @@
 #include "subject.h"
 
+#include "synthetic.h"
+
 #include <stdlib.h>
+
+bench_subject bench_synthetic_subject(const bench_recipe *recipe) {
+    ulna_model *model = bench_synthesize(recipe);
+    ulna_bytes glb;
+    ulna_error error;
+    bench_require(ulna_model_export_glb(model, &glb, &error), &error);
+    return (bench_subject){"synthetic.glb", glb.data, glb.size, model, .own_file = glb};
+}
 
 void bench_subject_release(bench_subject *subject) {
     if (subject->model) {
         ulna_model_destroy(subject->model);
     }
+    free(subject->own_file.data);
     free(subject->asset.data);
     ulna_arena_release(&subject->arena);
 }

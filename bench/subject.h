@@ -3,6 +3,7 @@
 #define ULNA_BENCH_SUBJECT_H
 
 #include "fail.h"
+#include "recipe.h"
 #include "ulna/import.h"
 
 /* What ulna and every peer compress to: 0.1 mm at 3 cm. */
@@ -15,11 +16,15 @@ typedef struct bench_subject {
     size_t file_size;
     ulna_model *model; /* Destroyed with the subject. */
 
+    ulna_bytes own_file; /* Freed with the subject. */
     ulna_bytes asset;
     demo_cast cast;
     const struct bench_keys *keys;
     ulna_arena arena;
 } bench_subject;
+
+/* A synthetic character, with the .glb file that it makes. */
+bench_subject bench_synthetic_subject(const bench_recipe *recipe);
 
 void bench_subject_release(bench_subject *subject);
 

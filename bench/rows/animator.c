@@ -16,7 +16,8 @@ typedef struct herd {
     ulna_matrix *model, *palettes;
 } herd;
 
-static const ulna_graph *make_graph(const demo_cast *cast, ulna_arena *arena) {
+static const ulna_animator *make_animator(const demo_cast *cast, uint32_t root_motion,
+                                          ulna_arena *arena) {
     const char *slow = ulna_clip_name(ulna_asset_clip(cast->asset, cast->blended[0]));
     const char *fast = ulna_clip_name(ulna_asset_clip(cast->asset, cast->blended[1]));
     const ulna_parameter parameters[] = {{"speed", ULNA_PARAMETER_NUMBER, 1.5F},
@@ -37,19 +38,7 @@ static const ulna_graph *make_graph(const demo_cast *cast, ulna_arena *arena) {
     const ulna_graph_layer layer = {
         .states = states, .state_count = 3, .transitions = transitions, .transition_count = 4};
     const ulna_graph_desc desc = {parameters, &layer, 2, 1, NULL};
-    const size_t size = ulna_graph_size(&desc);
-    const ulna_graph *graph;
-    ulna_error error;
-    bench_require(ulna_graph_create(&desc, BENCH_NEW(arena, size, char), size, &graph, &error),
-                  &error);
-    return graph;
-}
-
-static void *lines(ulna_arena *arena, size_t count, size_t size) {
-    ulna_error error;
-    void *memory = demo_allocate(arena, count, size, &error);
-    bench_require(memory ? ULNA_OK : ULNA_ERROR_MEMORY, &error);
-    return memory;
+    return bench_animator(arena, cast->asset, &desc, root_motion);
 }
 
 static ulna_logic *logic_of(const herd *all, size_t character) {
@@ -57,19 +46,16 @@ static ulna_logic *logic_of(const herd *all, size_t character) {
 }
 
 static herd make_herd(const demo_cast *cast, uint32_t root_motion, ulna_arena *arena) {
-    const ulna_animator_desc desc = {
-        .asset = cast->asset, .graph = make_graph(cast, arena), .root_motion = root_motion};
-    const size_t size = ulna_animator_size(&desc);
-    herd all = {.cast = cast, .speeds = BENCH_NEW(arena, CHARACTERS, float)};
-    ulna_error error;
-    bench_require(ulna_animator_create(&desc, lines(arena, size, 1), size, &all.animator, &error),
-                  &error);
+    herd all = {.cast = cast,
+                .animator = make_animator(cast, root_motion, arena),
+                .speeds = BENCH_NEW(arena, CHARACTERS, float)};
     all.stride = ulna_logic_size(all.animator);
-    all.logic = lines(arena, CHARACTERS, all.stride);
-    all.job.scratch = lines(arena, ulna_animator_scratch_size(all.animator), 1);
-    all.pose = lines(arena, ulna_pose_size(cast->skeleton), 1);
-    all.model = lines(arena, cast->joint_count, sizeof(ulna_matrix));
-    all.palettes = lines(arena, (size_t)CHARACTERS * cast->skin.slot_count, sizeof(ulna_matrix));
+    all.logic = bench_allocate(arena, CHARACTERS, all.stride);
+    all.job.scratch = bench_allocate(arena, ulna_animator_scratch_size(all.animator), 1);
+    all.pose = bench_allocate(arena, ulna_pose_size(cast->skeleton), 1);
+    all.model = bench_allocate(arena, cast->joint_count, sizeof(ulna_matrix));
+    all.palettes =
+        bench_allocate(arena, (size_t)CHARACTERS * cast->skin.slot_count, sizeof(ulna_matrix));
     for (uint64_t i = 0; i < CHARACTERS; i++) {
         ulna_logic *logic = ulna_logic_create(all.animator, logic_of(&all, i));
         all.speeds[i] = (float)(1.05 + 0.85 * demo_random(2 * i));

@@ -131,5 +131,7 @@ static void measure_crowd(bench_session *bench, const char *name, uint32_t count
 void bench_crowd_rows(bench_session *bench) {
     measure_crowd(bench, "crowd/1", 1);
     measure_crowd(bench, "crowd/1000", 1000);
-    measure_crowd(bench, "crowd/10000", 10000);
+    if (!bench->scope[0]) { /* The largest synthetic rig's palettes would take a gigabyte. */
+        measure_crowd(bench, "crowd/10000", 10000);
+    }
 }

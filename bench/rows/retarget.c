@@ -22,12 +22,9 @@ void bench_retarget_rows(bench_session *bench) {
         return;
     }
     const demo_cast *cast = bench_subject_cast(bench->subject);
-    const ulna_retarget_desc desc = {.source = cast->skeleton, .target = cast->skeleton};
-    const size_t size = ulna_retarget_size(&desc);
-    retargeting state;
-    if (cast->clip_count == 0 || ulna_retarget_create(&desc, bench_allocate(&bench->arena, 1, size),
-                                                      size, &state.retarget, NULL)) {
-        return; /* It is no humanoid. */
+    retargeting state = {.retarget = bench_retarget_onto_itself(&bench->arena, cast->skeleton)};
+    if (cast->clip_count == 0 || !state.retarget) {
+        return;
     }
     state.target = bench_pose(&bench->arena, cast->skeleton);
     state.scratch =

@@ -75,6 +75,23 @@ class Bench(unittest.TestCase):
         self.assertEqual(list(self.rows(self.model, *only)), ik)
         self.assertEqual(list(self.rows(*only)), ik + ["retarget"])
 
+    def test_a_synthetic_model_has_the_sizes_asked_for(self):
+        self.bench("--synthetic", "joints=30,clips=3,frames=4,vertices=480,morphs=2,influences=7",
+                   "--save", self.model)
+        info = json.loads(subprocess.check_output([BUILD / "ulna", "info", self.model, "--json"]))
+        self.assertEqual(len(info["joints"]), 31)  # One more holds the mesh.
+        self.assertEqual([clip["duration"] for clip in info["clips"]], [0.1] * 3)
+        mesh, = info["meshes"]
+        self.assertEqual((mesh["vertices"], mesh["influences"], len(mesh["morphs"])), (480, 7, 2))
+
+    def test_scale_repeats_rows_under_the_name_of_their_sizes(self):
+        rows = self.rows("--only", "scale/joints=25/play", "--only", "scale/joints=4/sample/r",
+                         "--peer", TOY)
+        plays = [f"scale/joints=25/play/{name}"
+                 for name in ("varied", "layers", "retargeted", "meshes")]
+        self.assertEqual(list(rows), ["scale/joints=4/sample/random"] + plays)
+        self.assertIn("toy", rows["scale/joints=4/sample/random"]["peers"])
+
     def test_only_takes_prefixes(self):
         self.assertEqual(list(self.rows(self.model, "--only", "crowd/100")),
                          ["crowd/1000", "crowd/10000"])
@@ -123,7 +140,8 @@ class Bench(unittest.TestCase):
 
     def test_wrong_usage_is_named(self):
         for arguments in (["--fast"], ["--only"], ["--isa", "mmx"], ["--seconds", "soon"],
-                          ["a.glb", "b.glb"]):
+                          ["a.glb", "b.glb"], ["--synthetic", "legs=3"], ["--save", "a.glb"],
+                          ["--synthetic", "joints=0"], ["--synthetic", "clips=1", "a.glb"]):
             self.assertIn(arguments[-1], self.bench(*arguments, status=2).stderr)
         self.assertIn("toy", self.bench("--peer", TOY, "--peer", TOY, status=2).stderr)
 
