@@ -135,10 +135,18 @@ static void write_piece(const ulna_track_piece *piece, const ulna_time *times, u
     const ulna_sampler *sampler = piece->sampler;
     const size_t components = ulna_value_components(sampler->type);
     curve of = {sampler, components * sampler->array_size, 0};
+    const bool copies_keys = sampler->type >= ULNA_FLOAT && sampler->type <= ULNA_FLOAT4 &&
+                             sampler->interpolation != ULNA_CUBIC &&
+                             track->interpolation != ULNA_CUBIC;
     uint32_t next = 0;
     for (uint32_t key = 0; key < track->key_count; key++) {
         const uint32_t before = next;
         next += next < sampler->key_count && sampler->times[next] == times[key];
+        if (copies_keys && next > before) {
+            memcpy(track_row(track, key, VALUE) + piece->first * components,
+                   (const float *)sampler->values + before * of.width, of.width * sizeof(float));
+            continue;
+        }
         for (of.component = 0; of.component < of.width; of.component++) {
             const size_t column = piece->first * components + of.component;
             const curve_point after = evaluate(&of, next, times[key]);

@@ -1,6 +1,7 @@
 #include "import/model/clip_builder.h"
 #include "import/unpack/unpack.h"
 #include "runtime/clip/stored.h"
+#include "ulna/binding.h"
 
 #include <string.h>
 
@@ -93,37 +94,89 @@ static bool read_keyed_channels(clip_reader *reader) {
     return ok;
 }
 
-static bool read_packed_track(clip_reader *reader, const ulna_packed_joints *joints,
-                              const ulna_packed_track *track) {
-    const ulna_frames frames = ulna_packed_joints_frames(joints);
+/* A packed track whose keys are still to be filled in. */
+typedef struct moving_track {
+    uint32_t joint, property;
+    void *values;
+} moving_track;
+
+typedef struct joint_keys {
+    const ulna_packed_joints *joints;
+    ulna_frames frames;
+    ulna_time *times; /* Shared by all tracks. */
+    moving_track *moving;
+    uint32_t moving_count;
+} joint_keys;
+
+static bool add_packed_track(clip_reader *reader, joint_keys *keys,
+                             const ulna_packed_track *track) {
     const bool moves = track->storage == ULNA_STORED_PACKED;
     ulna_sampler sampler = {.type =
                                 track->property == ULNA_NODE_ROTATION ? ULNA_FLOAT4 : ULNA_FLOAT3,
                             .array_size = 1,
                             .interpolation = ULNA_LINEAR,
-                            .key_count = moves ? frames.count : 1};
-    key_arrays keys;
-    if (!allocate_keys(reader, &sampler, &keys)) {
+                            .key_count = moves ? keys->frames.count : 1,
+                            .times = keys->times};
+    void *values = ulna_arena_reserve(reader->arena, sampler.key_count,
+                                      ulna_value_size(sampler.type), reader->error);
+    if (!values) {
         return false;
     }
-    const size_t components = ulna_value_components(sampler.type);
-    for (uint32_t key = 0; key < sampler.key_count; key++) {
-        keys.times[key] = moves ? ulna_frames_time(&frames, key) : 0;
-        ulna_packed_track_sample(joints, reader->skeleton, track, keys.times[key],
-                                 (float *)keys.values + key * components);
+    if (moves) {
+        keys->moving[keys->moving_count++] = (moving_track){track->joint, track->property, values};
+        reader->frame_time = keys->frames.frame_time;
+    } else {
+        ulna_packed_track_sample(keys->joints, reader->skeleton, track, 0, values);
     }
-    reader->frame_time = moves ? frames.frame_time : reader->frame_time;
+    sampler.values = values;
     const ulna_channel_address address = {ULNA_SCHEMA_NODE, track->joint, track->property, 0};
     return ulna_clip_builder_add(&reader->builder, address, &sampler) == ULNA_OK;
 }
 
-static bool read_packed_joints(clip_reader *reader) {
-    const ulna_packed_joints *joints = ulna_clip_packed_joints(reader->clip);
-    bool ok = true;
-    for (ulna_packed_track track = {0}; ok && joints && ulna_packed_joints_next(joints, &track);) {
-        ok = read_packed_track(reader, joints, &track);
+/* Whole poses, since finding one track's bits in a frame means passing all that lie before them. */
+static bool fill_moving_tracks(clip_reader *reader, const joint_keys *keys) {
+    ulna_arena *scratch = reader->builder.scratch;
+    const size_t size = ulna_binding_size(reader->clip, reader->skeleton);
+    void *memory = ULNA_NEW(scratch, size, char, reader->error);
+    void *pose_memory = ULNA_NEW(scratch, ulna_pose_size(reader->skeleton), char, reader->error);
+    const ulna_binding *binding;
+    if (!memory || !pose_memory ||
+        ulna_binding_create(reader->clip, reader->skeleton, memory, size, &binding, NULL,
+                            reader->error)) {
+        return false;
     }
-    return ok;
+    ulna_pose *pose = ulna_pose_create(reader->skeleton, pose_memory);
+    for (uint32_t frame = 0; frame < keys->frames.count; frame++) {
+        keys->times[frame] = ulna_frames_time(&keys->frames, frame);
+        ulna_binding_sample(binding, keys->times[frame], pose);
+        for (uint32_t i = 0; i < keys->moving_count; i++) {
+            const moving_track *track = &keys->moving[i];
+            const ulna_transform local = ulna_pose_joint(pose, track->joint);
+            if (track->property == ULNA_NODE_ROTATION) {
+                ((ulna_quat *)track->values)[frame] = local.rotation;
+            } else {
+                ((ulna_vec3 *)track->values)[frame] =
+                    track->property == ULNA_NODE_SCALE ? local.scale : local.translation;
+            }
+        }
+    }
+    return true;
+}
+
+static bool read_packed_joints(clip_reader *reader) {
+    joint_keys keys = {.joints = ulna_clip_packed_joints(reader->clip)};
+    if (!keys.joints) {
+        return true;
+    }
+    keys.frames = ulna_packed_joints_frames(keys.joints);
+    keys.times = ULNA_NEW(reader->arena, keys.frames.count + (size_t)1, ulna_time, reader->error);
+    keys.moving = ULNA_NEW(reader->builder.scratch, ulna_packed_joints_track_count(keys.joints),
+                           moving_track, reader->error);
+    bool ok = keys.times && keys.moving;
+    for (ulna_packed_track track = {0}; ok && ulna_packed_joints_next(keys.joints, &track);) {
+        ok = add_packed_track(reader, &keys, &track);
+    }
+    return ok && (keys.moving_count == 0 || fill_moving_tracks(reader, &keys));
 }
 
 static bool read_moments(clip_reader *reader) {
