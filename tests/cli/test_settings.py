@@ -37,6 +37,15 @@ class Settings(CommandTest):
         other = self.file.rename(self.file.with_name("other.json"))
         self.assertEqual(self.import_asset(self.hero, "--settings", other).read_bytes(), expected)
 
+    def test_meshlets_can_be_left_out(self):
+        def meshlets(*options):
+            return self.info(self.import_asset(self.hero, *options))["meshes"][0]["meshlets"]
+
+        self.assertIsNotNone(meshlets())
+        self.assertIsNone(meshlets("--no-meshlets"))
+        self.write(meshlets=False)
+        self.assertIsNone(meshlets())
+
     def test_flags_override_the_file(self):
         self.write(scale=2, lossless=True, meshes_only=True, pick=["Walk"],
                    clip_files=["moves/run.glb"])
