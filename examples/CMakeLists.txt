@@ -19,3 +19,5 @@ if(TARGET ulna_lua)
     OUTPUT_NAME scripted RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(example_scripted PRIVATE ulna::lua)
 endif()
+
+add_subdirectory(opengl)

@@ -23,13 +23,23 @@ static inline void *take(size_t size) {
     return piece;
 }
 
-static inline const ulna_asset *load_asset(const char *path) {
+/* A zero follows the bytes, so that text is a string. */
+static inline const void *load_file(const char *path, size_t *size) {
     FILE *file = fopen(path, "rb");
-    require(file && fseek(file, 0, SEEK_END) == 0, "cannot open the asset");
-    const size_t size = (size_t)ftell(file);
-    void *bytes = take(size);
-    require(fseek(file, 0, SEEK_SET) == 0 && fread(bytes, 1, size, file) == size, "cannot read");
+    if (!file || fseek(file, 0, SEEK_END) != 0) {
+        perror(path);
+        exit(1);
+    }
+    *size = (size_t)ftell(file);
+    void *bytes = take(*size + 1);
+    require(fseek(file, 0, SEEK_SET) == 0 && fread(bytes, 1, *size, file) == *size, "cannot read");
     fclose(file);
+    return bytes;
+}
+
+static inline const ulna_asset *load_asset(const char *path) {
+    size_t size;
+    const void *bytes = load_file(path, &size);
     ulna_error error;
     const ulna_asset *asset;
     require(ulna_asset_open(bytes, size, &asset, &error) == ULNA_OK, error.message);
