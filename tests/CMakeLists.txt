@@ -26,6 +26,15 @@ else()
   set(left_out "/tests/(ps1|faults|fuzz)/")
 endif()
 
+get_target_property(command_parts ulna COMPILE_DEFINITIONS)
+if(NOT ULNA_WITH_VIEWER IN_LIST command_parts)
+  string(APPEND left_out "|/test_view[.]py")
+endif()
+
+if(NOT TARGET example_opengl)
+  string(APPEND left_out "|/test_opengl_example")
+endif()
+
 if(TARGET ulna_lua)
   target_link_libraries(ulna_test_support PUBLIC ulna::lua)
 else()

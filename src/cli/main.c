@@ -18,6 +18,7 @@
     COMMAND(play)                                                                                  \
     COMMAND(retarget)                                                                              \
     COMMAND(render)                                                                                \
+    COMMAND(view)                                                                                  \
     COMMAND(ps1)                                                                                   \
     COMMAND(export)
 

@@ -27,8 +27,7 @@ def box(points):
 class OpenGlExample(CommandTest):
     def draw(self, asset, clip, frames):
         """For each character, the centres of the pixels that it covers, and their colours."""
-        environment = {**Screen(self, 3 * SIDE, SIDE).environment, "LIBGL_ALWAYS_SOFTWARE": "1",
-                       "ASAN_OPTIONS": "detect_leaks=0"}  # Mesa's own.
+        environment = {**Screen(self, 3 * SIDE, SIDE).environment, "LIBGL_ALWAYS_SOFTWARE": "1"}
         subprocess.run([PROGRAM, asset, clip, str(frames), self.folder / "out.png"],
                        env=environment, check=True, timeout=120)
         picture = read_png(self.folder / "out.png")

@@ -49,8 +49,8 @@ class CommandTest(unittest.TestCase):
     def ulna(self, *arguments, status=0, **options):
         """Runs the command, checks its exit status and returns the finished process."""
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.folder,
-                   **options}
-        done = subprocess.run([ULNA, *map(str, arguments)], env=ENVIRONMENT, timeout=120,
+                   "env": ENVIRONMENT, **options}
+        done = subprocess.run([ULNA, *map(str, arguments)], timeout=120,
                               encoding="utf-8", errors="replace", **options)
         self.assertEqual(done.returncode, status, f"ulna {arguments}: {done.stderr}")
         return done

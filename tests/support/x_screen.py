@@ -6,6 +6,9 @@ import subprocess
 from pictures import Picture
 from ulna_cli import ENVIRONMENT
 
+# Graphics drivers leak, and are unloaded before a suppression could name them.
+WITH_DRIVERS = {**ENVIRONMENT, "ASAN_OPTIONS": ENVIRONMENT["ASAN_OPTIONS"] + ":detect_leaks=0"}
+
 
 class Screen:
     """Lasts until the test ends. Programs reach it through `environment`."""
@@ -22,7 +25,7 @@ class Screen:
         with os.fdopen(reader) as pipe:
             number = int(pipe.readline())
         self.memory = test.folder / "Xvfb_screen0"
-        self.environment = {**ENVIRONMENT, "DISPLAY": f":{number}"}
+        self.environment = {**WITH_DRIVERS, "DISPLAY": f":{number}"}
         self.environment.pop("WAYLAND_DISPLAY", None)
 
     def xdotool(self, *arguments):
