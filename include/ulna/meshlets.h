@@ -116,6 +116,7 @@ ULNA_API ulna_meshlets_info ulna_meshlets_describe(const ulna_meshlets *meshlets
 
 typedef struct ulna_cluster_vertex {
     ulna_vec3 position, normal;
+    float tangent[4]; /**< Zero if the mesh has none. */
     float uv[2];
     uint32_t slots[ULNA_CLUSTER_INFLUENCES]; /**< Of the palette, heaviest first. */
     float weights[ULNA_CLUSTER_INFLUENCES];

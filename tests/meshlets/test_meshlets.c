@@ -228,7 +228,8 @@ static void pages_and_streams_hold_every_attribute(void **state) {
             assert_near(vertex.normal.z, -sin(angle), 1e-4);
             assert_near(it->info.colors[4 * at] * it->info.grid.color_step, along, 1e-4);
             assert_near(it->info.second_uvs[2 * at], 3 * along, 1e-5);
-            assert_int_equal(it->info.tangents[at] & 1, along > 0.499);
+            assert_near(vertex.tangent[0], -sin(angle), 2e-4);
+            assert_near(vertex.tangent[3], along > 0.499 ? -1 : 1, 0);
         }
     }
 }

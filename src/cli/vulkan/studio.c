@@ -50,6 +50,21 @@ static void warn(void *user, const char *message) {
     cli_warn("%s", message);
 }
 
+/* These options choose the meshlet path, unless --path names one. */
+static int read_meshlet_options(const cli_arguments *arguments, cli_studio *studio) {
+    const bool clusters = cli_has(arguments, "clusters");
+    double lod = studio->stage_desc.count > 1;
+    studio->look.no_culling = cli_has(arguments, "no-cull");
+    if ((clusters || studio->look.no_culling || cli_has(arguments, "lod")) &&
+        !cli_has(arguments, "path")) {
+        studio->stage_desc.path = ULNA_PATH_MESHLET;
+    }
+    const int status = cli_ranged_number(arguments, "lod", 0, ULNA_MAX_PICTURE_SIDE, false, &lod);
+    studio->look.lod_pixels = (float)lod;
+    studio->look.tint = clusters ? ULNA_TINT_CLUSTERS : studio->look.tint;
+    return status;
+}
+
 int cli_studio_read_options(const cli_arguments *arguments, cli_studio *studio) {
     uint32_t path, lighting, samples;
     double crowd = 1;
@@ -85,7 +100,8 @@ int cli_studio_read_options(const cli_arguments *arguments, cli_studio *studio) 
                               .tint = cli_has(arguments, "weights-of") ? ULNA_TINT_JOINT
                                       : cli_has(arguments, "weights")  ? ULNA_TINT_WEIGHTS
                                                                        : ULNA_TINT_NONE};
-    return read_size(arguments, &studio->renderer_desc);
+    return read_meshlet_options(arguments, studio) ? EXIT_USAGE
+                                                   : read_size(arguments, &studio->renderer_desc);
 }
 
 static int open_graph(const char *path, cli_studio *studio) {
@@ -152,6 +168,8 @@ int cli_studio_set_stage(cli_studio *studio) {
 void cli_look_apply(const cli_look *look, ulna_view *view) {
     view->tint = look->tint;
     view->tint_joint = look->tint_joint;
+    view->lod_pixels = look->lod_pixels;
+    view->no_culling = look->no_culling;
     view->ground.radius = look->no_ground ? 0 : view->ground.radius;
 }
 

@@ -12,6 +12,9 @@
     {.name = "graph", .value = "FILE", .help = "Play a graph; 'own' is the asset's"}, \
     {.name = "crowd", .value = "N", .help = "Draw that many; without a clip, they share all out"}, \
     {.name = "path", .value = "PATH", .help = "classic (default), meshlet or cpu"}, \
+    {.name = "lod", .value = "PIXELS", .help = "Error that meshlets may show (default: 0; crowds: 1)"}, \
+    {.name = "no-cull", .help = "Draw the clusters that cannot be seen too"}, \
+    {.name = "clusters", .help = "Colour the meshlet path's clusters"}, \
     {.name = "size", .value = "WxH", .help = "In pixels (default: 960x720)"}, \
     {.name = "samples", .value = "N", .help = "For each pixel: 1 or 4 (default, up to 2560x1440)"}, \
     {.name = "camera", .value = "NAME", .help = "One of the asset's, by name or number"}, \
@@ -27,7 +30,8 @@
 
 /* What is changed in a stage's view before it is drawn. */
 typedef struct cli_look {
-    bool skeleton, no_ground;
+    bool skeleton, no_ground, no_culling;
+    float lod_pixels;
     ulna_tint tint;
     uint32_t tint_joint;
 } cli_look;

@@ -134,9 +134,4 @@ static inline uint32_t face_point(const meshlets_job *job, const face *triangle,
     return job->points[triangle->corners[index].shape];
 }
 
-/* The nearest of a grid's numbers. */
-static inline uint32_t grid_number(float value, float origin, float step) {
-    return (uint32_t)(((double)value - origin) / step + 0.5);
-}
-
 #endif

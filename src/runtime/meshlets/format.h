@@ -58,6 +58,12 @@ static inline uint32_t page_vertex_joint(const ulna_page_vertex *vertex, uint32_
            (ULNA_CLUSTER_JOINTS - 1);
 }
 
+/* The nearest of a grid's numbers, or 0 for a value that is far off the grid. */
+static inline uint32_t grid_number(float value, float origin, float step) {
+    const double number = ((double)value - origin) / step + 0.5;
+    return number > 0 && number < UINT32_MAX ? (uint32_t)number : 0;
+}
+
 static inline uint32_t triangle_corner(uint32_t triangle, uint32_t corner) {
     return triangle >> 8 * corner & 0xFF;
 }

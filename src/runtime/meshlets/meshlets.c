@@ -121,5 +121,12 @@ ulna_cluster_vertex ulna_meshlets_vertex(const ulna_meshlets *meshlets, const ul
     for (uint32_t i = 0; i < ULNA_CLUSTER_INFLUENCES; i++) {
         unpacked.slots[i] = table[page_vertex_joint(packed, i)].slot;
     }
+    if (meshlets->counts[MESHLETS_TANGENTS]) {
+        const uint32_t word =
+            MESHLETS_ARRAY(uint32_t, meshlets, MESHLETS_TANGENTS)[cluster->vertices.first + vertex];
+        const ulna_vec3 tangent = unpack_direction(word);
+        memcpy(unpacked.tangent, &tangent, sizeof tangent);
+        unpacked.tangent[3] = word & 1 ? -1 : 1;
+    }
     return unpacked;
 }

@@ -1,4 +1,4 @@
-/* Bounds that follow a pose, and the choice of detail. shaders/meshlets.glsl does the same. */
+/* Bounds that follow a pose, and the choice of detail. shaders/meshlet_cull.glsl does the same. */
 #include "runtime/base/algebra.h"
 #include "runtime/meshlets/format.h"
 

@@ -1,0 +1,76 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+/* Shades the pixels that show one part: it skins their triangle again, and interpolates it. */
+#include "material.glsl"
+#include "meshlet_frame.glsl"
+#include "weights.glsl"
+
+layout(constant_id = 11) const bool CLUSTER_COLORS = false;
+layout(constant_id = 12) const bool SINGLE_SIDED = false;
+
+layout(location = 0) out vec4 target;
+
+vec4 tint(PageVertex vertex, uint cluster) {
+    vec3 sum = vec3(0);
+    for (int i = 0; i < 4; i++) {
+        sum += weight_color(slot_joints[vertex.slots[i]], vertex.weights[i]);
+    }
+    return vec4(CLUSTER_COLORS ? distinct_color(mesh.clusters + cluster) : sum, 1);
+}
+
+/*
+ * The corners' shares of a point of the screen, in perspective, times a factor that is negative if
+ * the triangle is counter-clockwise. It holds for corners behind the eye too.
+ */
+vec3 shares_at(mat3x4 clip, vec2 screen) {
+    vec2 a = clip[0].xy - screen * clip[0].w;
+    vec2 b = clip[1].xy - screen * clip[1].w;
+    vec2 c = clip[2].xy - screen * clip[2].w;
+    return vec3(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
+}
+
+float sum_of(vec3 v) {
+    return v.x + v.y + v.z;
+}
+
+vec3 unit_sum(vec3 shares) {
+    float sum = sum_of(shares);
+    return abs(sum) > ULNA_TINY ? shares / sum : vec3(1.0 / 3);
+}
+
+void main() {
+    uvec2 seen = texelFetch(visibility, ivec2(gl_FragCoord.xy), 0).xy;
+    uint instance = (seen.x & (1 << INSTANCE_BITS) - 1) - 1, cluster = seen.y >> TRIANGLE_BITS;
+    if (instance - mesh.first_instance >= mesh.instance_count || cluster < mesh.first_cluster ||
+        cluster >= mesh.end_cluster) {
+        discard;
+    }
+    uint object = frame.instance_objects[instance], at = cluster_at(cluster);
+    uint triangle = words[mesh.triangles + words[at + CLUSTER_TRIANGLES] +
+                          (seen.y & (1 << TRIANGLE_BITS) - 1)];
+    uint table = joint_table(at), first = words[at + CLUSTER_VERTICES];
+    mat3 positions, normals;
+    mat3x4 clip, tangents, uvs, colors;
+    for (int i = 0; i < 3; i++) {
+        PageVertex vertex = page_vertex(table, first + (triangle >> 8 * i & 0xFF));
+        UlnaVertex posed = placed(vertex, object);
+        positions[i] = posed.position;
+        normals[i] = posed.normal;
+        tangents[i] = posed.tangent;
+        clip[i] = to_clip(posed.position);
+        uvs[i] = vertex_uvs(vertex);
+        colors[i] = TINTED ? tint(vertex, cluster) : vertex_color(vertex);
+    }
+
+    vec2 pixel = 2 / vec2(textureSize(visibility, 0)), screen = gl_FragCoord.xy * pixel - 1;
+    vec3 scaled = shares_at(clip, screen), shares = unit_sum(scaled);
+    vec3 dx = unit_sum(shares_at(clip, screen + vec2(pixel.x, 0))) - shares;
+    vec3 dy = unit_sum(shares_at(clip, screen + vec2(0, pixel.y))) - shares;
+    /* The rasteriser rounds corners, so a pixel may lie just outside, or far outside a sliver. */
+    shares = unit_sum(max(shares, 0));
+    bool front = SINGLE_SIDED || (sum_of(scaled) < 0) != mesh.mirrored;
+    Surface surface = Surface(objects[object].first_material + mesh.material, front,
+                              positions * shares, positions * dx, positions * dy, normals * shares,
+                              tangents * shares, uvs * shares, uvs * dx, uvs * dy, colors * shares);
+    target = vec4(shade(surface, base_color(surface).rgb), 1);
+}
