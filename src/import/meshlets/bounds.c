@@ -137,13 +137,15 @@ void ulna_output_groups(meshlets_output *out, const ulna_cluster *clusters,
         const draft_group *draft = &job->groups[index];
         tally whole = {0};
         tallies slots = {job->shared->slots, job->shared->touched, 0};
-        for (uint32_t i = 0; i < 2 * draft->cluster_count; i++) {
-            const ulna_cluster *cluster = &clusters[draft->clusters[i % draft->cluster_count]];
-            const ulna_sphere below = cluster->made_by == ULNA_NONE
-                                          ? cluster->bounds.sphere
-                                          : groups[cluster->made_by].sphere;
-            enclose(&whole, i >= draft->cluster_count, below.center, below.radius);
-            touch_slots_below(out, cluster, groups, &slots);
+        for (int pass = 0; pass < 2; pass++) {
+            for (uint32_t i = 0; i < draft->cluster_count; i++) {
+                const ulna_cluster *cluster = &clusters[draft->clusters[i]];
+                const ulna_sphere below = cluster->made_by == ULNA_NONE
+                                              ? cluster->bounds.sphere
+                                              : groups[cluster->made_by].sphere;
+                enclose(&whole, pass, below.center, below.radius);
+                touch_slots_below(out, cluster, groups, &slots);
+            }
         }
         groups[index] = (ulna_cluster_group){sphere_of(&whole),
                                              {output_count(out, MESHLETS_GROUP_SLOTS), slots.count},

@@ -113,7 +113,8 @@ static bool upload(ulna_renderer *renderer, const ulna_gpu_model *model, const u
                    const ulna_buffer *indices) {
     ulna_gpu *gpu = renderer->gpu;
     vk_meshlet_model *loaded = model->meshlets;
-    const vk_buffer *const buffers[] = {&model->deltas, &model->slot_joints, &loaded->words};
+    const vk_buffer *const buffers[MODEL_BINDINGS] = {&model->deltas, &model->slot_joints,
+                                                      &loaded->words};
     if (words->failure || indices->failure) {
         return VK_FAIL(gpu, ULNA_ERROR_MEMORY, "the meshlets are too large to draw");
     }
@@ -124,9 +125,9 @@ static bool upload(ulna_renderer *renderer, const ulna_gpu_model *model, const u
         ulna_vk_buffer_upload(gpu, indices->data, indices->size, VK_BUFFER_USAGE_INDEX_BUFFER_BIT,
                               &loaded->indices) &&
         copy_delta_ranges(gpu, model) &&
-        ulna_vk_set_pool_create(gpu, 1, VK_COUNT(buffers), &loaded->pool) &&
+        ulna_vk_set_pool_create(gpu, 1, MODEL_BINDINGS, &loaded->pool) &&
         ulna_vk_set_create(gpu, loaded->pool, renderer->meshlets->model_layout, &loaded->set);
-    for (uint32_t i = 0; done && i < VK_COUNT(buffers); i++) {
+    for (uint32_t i = 0; done && i < MODEL_BINDINGS; i++) {
         ulna_vk_set_buffer(gpu, loaded->set, i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, buffers[i]);
     }
     return done;

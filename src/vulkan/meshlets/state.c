@@ -25,12 +25,12 @@ static bool create_layout(ulna_renderer *renderer, VkDescriptorSetLayout last,
 static bool create_all(ulna_renderer *renderer, vk_meshlets *path) {
     ulna_gpu *gpu = renderer->gpu;
     const VkDescriptorType storage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-    const VkDescriptorType model[] = {storage, storage, storage};
+    const VkDescriptorType model[MODEL_BINDINGS] = {storage, storage, storage};
     const VkDescriptorType frame[] = {storage, storage, storage,
                                       storage, storage, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
     const VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
     bool done =
-        ulna_vk_set_layout_create(gpu, model, VK_COUNT(model), 1, &path->model_layout) &&
+        ulna_vk_set_layout_create(gpu, model, MODEL_BINDINGS, 1, &path->model_layout) &&
         ulna_vk_set_layout_create(gpu, frame, VK_COUNT(frame), 1, &path->frame_layout) &&
         create_layout(renderer, path->frame_layout, &path->layout) &&
         create_layout(renderer, renderer->set_layouts[SET_CAPTURE], &path->capture_layout) &&

@@ -9,7 +9,7 @@
 
 enum { SET_FRAME = SET_CAPTURE };
 enum { VIEW_CAMERA, VIEW_SUN, VIEW_COUNT };
-enum { TILE_SIZE = 32, BIN_COUNT = 32 };
+enum { TILE_SIZE = 32, BIN_COUNT = 32, MODEL_BINDINGS = 3 };
 
 /* The bindings of shaders/meshlet_frame.glsl that follow its first. */
 enum { WORK_INSTANCES, WORK_COMMANDS, WORK_ENTRIES, WORK_TILES, WORK_COUNT };
