@@ -11,7 +11,6 @@ endif()
 add_library(ulna_import STATIC ${sources})
 add_library(ulna::import ALIAS ulna_import)
 ulna_configure_internal(ulna_import)
-target_compile_definitions(ulna_import PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(ulna_import
   PUBLIC ulna::runtime
   PRIVATE PkgConfig::JANSSON PkgConfig::LIBDEFLATE ${MESHOPTIMIZER_LIBRARY} ulna::pool

@@ -6,6 +6,7 @@ import unittest
 from pathlib import Path
 
 BUILD = Path(os.environ["ULNA_BUILD_DIR"])
+IMPORTER = Path(__file__).resolve().parents[2] / "src/import"
 
 # Each touches only the memory that it is given, and the mathematical ones are exactly rounded.
 ALLOWED = {
@@ -43,6 +44,14 @@ class Symbols(unittest.TestCase):
 
     def test_the_check_would_see_an_allocator(self):
         self.assertIn("calloc", foreign_symbols(BUILD / "src/import/libulna_import.a"))
+
+    def test_one_file_of_the_importer_goes_beyond_standard_c(self):
+        """Without a feature macro, the standard headers declare nothing of POSIX."""
+        system = re.compile(r"#include <(sys/\w+|unistd|fcntl|dirent|dlfcn|fnmatch|glob|libgen"
+                            r"|pthread|sched|strings)\.h>|#define _\w+_SOURCE")
+        users = [path.name for path in IMPORTER.rglob("*.[ch]") if system.search(path.read_text())]
+        self.assertEqual(users, ["system.c"])
+        self.assertNotIn("_SOURCE=", (IMPORTER / "CMakeLists.txt").read_text())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-/* The file system. Only file.c calls the operating system, so a port replaces that one file. */
+/* The file system. Defined in system.c. */
 #ifndef ULNA_FILE_H
 #define ULNA_FILE_H
 

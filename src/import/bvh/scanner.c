@@ -1,11 +1,11 @@
 #include "import/bvh/scanner.h"
 
+#include "import/base/letters.h"
 #include "import/base/number.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LONGEST_QUOTE = 40 };
 
@@ -46,7 +46,7 @@ bool ulna_bvh_at_line_end(bvh_scanner *scan) {
 bool ulna_bvh_accept(bvh_scanner *scan, const char *word) {
     const size_t length = strlen(word);
     const bool found = ulna_bvh_skip_space(scan) && (size_t)(scan->end - scan->at) >= length &&
-                       strncasecmp(scan->at, word, length) == 0 &&
+                       ulna_starts_with_word(scan->at, word) &&
                        (is_punctuation(*word) || ends_word(scan, scan->at + length));
     scan->at += found ? length : 0;
     return found;

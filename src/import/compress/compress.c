@@ -1,10 +1,10 @@
 /* Sharing a model's clips among threads. */
 #include "import/compress/compress.h"
 
+#include "import/base/system.h"
 #include "import/compress/clip.h"
 #include "ulna/pool.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 typedef struct workshop {
@@ -15,7 +15,7 @@ typedef struct workshop {
     ulna_bytes *clips;
     double total_work;
 
-    pthread_mutex_t lock; /* Guards what follows. */
+    ulna_lock *lock; /* Guards what follows. */
     double work_done;
     uint32_t failed; /* The first clip that failed, so that the message is always the same. */
     ulna_error error;
@@ -40,12 +40,12 @@ static void report(void *context, double share) {
     if (!shop->options->progress || share <= own->share_done) {
         return;
     }
-    pthread_mutex_lock(&shop->lock);
+    ulna_lock_take(shop->lock);
     /* Whole numbers, so that the parts add up to exactly 1. */
     shop->work_done += floor(share * own->work) - floor(own->share_done * own->work);
     own->share_done = share;
     shop->options->progress(shop->options->user, shop->work_done / shop->total_work);
-    pthread_mutex_unlock(&shop->lock);
+    ulna_lock_release(shop->lock);
 }
 
 static bool compress_one(workshop *shop, uint32_t index, ulna_error *error) {
@@ -78,18 +78,18 @@ static bool compress_one(workshop *shop, uint32_t index, ulna_error *error) {
 static void work(const void *context, uint32_t first, uint32_t end, uint32_t worker) {
     workshop *shop = *(workshop *const *)context;
     (void)worker;
-    pthread_mutex_lock(&shop->lock);
+    ulna_lock_take(shop->lock);
     for (uint32_t index = first; index < end && index < shop->failed; index++) {
-        pthread_mutex_unlock(&shop->lock);
+        ulna_lock_release(shop->lock);
         ulna_error error = {0};
         const bool done = compress_one(shop, index, &error);
-        pthread_mutex_lock(&shop->lock);
+        ulna_lock_take(shop->lock);
         if (!done && index < shop->failed) {
             shop->failed = index;
             shop->error = error;
         }
     }
-    pthread_mutex_unlock(&shop->lock);
+    ulna_lock_release(shop->lock);
 }
 
 static ulna_result share_out(workshop *shop, ulna_error *error) {
@@ -115,15 +115,18 @@ ulna_result ulna_compress_clips(const ulna_model *model, const ulna_skeleton *sk
                      .budget = budget,
                      .options = options,
                      .clips = clips,
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .lock = ulna_lock_create(),
                      .failed = ULNA_NONE};
     for (uint32_t index = 0; index < model->clip_count; index++) {
         clips[index] = (ulna_bytes){0};
         shop.total_work += work_of(&model->clips[index]);
     }
 
+    if (!shop.lock) {
+        return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory");
+    }
     const ulna_result result = share_out(&shop, error);
-    pthread_mutex_destroy(&shop.lock);
+    ulna_lock_destroy(shop.lock);
 
     if (shop.failed == ULNA_NONE) {
         return result;

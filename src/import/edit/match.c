@@ -1,9 +1,9 @@
 #include "import/edit/match.h"
 
+#include "import/base/system.h"
 #include "runtime/base/sort.h"
 #include "runtime/skeleton/names.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 bool ulna_match_side_create(ulna_match_side *side, uint32_t count, ulna_arena *arena,
@@ -89,7 +89,7 @@ bool ulna_match_loosely(const ulna_match_side *a, const ulna_match_side *b, ulna
 }
 
 bool ulna_name_fits(const char *name, const char *pattern) {
-    return strcmp(name, pattern) == 0 || fnmatch(pattern, name, 0) == 0;
+    return strcmp(name, pattern) == 0 || ulna_pattern_fits(pattern, name);
 }
 
 ulna_result ulna_mark_nodes(const ulna_model *model, const char *pattern, bool *marks,

@@ -38,10 +38,12 @@ static const char *named_pointer(ulna_document *document, const char *name) {
     if (!pointer) {
         return NULL;
     }
-    char *end = stpcpy(pointer, GLTF_NAMED_VALUE_PREFIX);
+    memcpy(pointer, GLTF_NAMED_VALUE_PREFIX, length + 1);
+    char *end = pointer + length;
     for (; *name; name++) {
         if (*name == '~' || *name == '/') {
-            end = stpcpy(end, *name == '~' ? "~0" : "~1");
+            *end++ = '~';
+            *end++ = *name == '~' ? '0' : '1';
         } else {
             *end++ = *name;
         }

@@ -1,10 +1,10 @@
 /* The text encoding. Line ends matter only to comments. */
+#include "import/base/letters.h"
 #include "import/base/number.h"
 #include "import/fbx/buffer.h"
 #include "import/fbx/tree.h"
 
 #include <math.h>
-#include <strings.h>
 
 typedef struct scanner {
     fbx_tree *tree;
@@ -36,7 +36,7 @@ static bool in_word(char c) {
 }
 
 static bool starts_with(const char *at, const char *end, const char *prefix) {
-    return (size_t)(end - at) >= strlen(prefix) && strncasecmp(at, prefix, strlen(prefix)) == 0;
+    return (size_t)(end - at) >= strlen(prefix) && ulna_starts_with_word(at, prefix);
 }
 
 /* Skips space, comments and commas, and says whether anything is left. */

@@ -1,12 +1,12 @@
 #include "import/gltf/buffers.h"
 
+#include "import/base/letters.h"
 #include "import/gltf/steps.h"
 #include "import/model/base64.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* A percent sign that begins no escape stands for itself. Returns the size, before the zero. */
 static size_t decode_percents(const char *text, char *decoded) {
@@ -25,7 +25,7 @@ static size_t decode_percents(const char *text, char *decoded) {
 }
 
 bool ulna_gltf_is_data_uri(const char *uri) {
-    return strncasecmp(uri, "data:", strlen("data:")) == 0;
+    return ulna_starts_with_word(uri, "data:");
 }
 
 static ulna_result load_data_uri(const char *uri, ulna_arena *arena, gltf_span *bytes,
@@ -36,7 +36,7 @@ static ulna_result load_data_uri(const char *uri, ulna_arena *arena, gltf_span *
         return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "its data URI has no comma");
     }
     const char *text = uri + header;
-    if (header >= marker_length && strncasecmp(text - marker_length, marker, marker_length) == 0) {
+    if (header >= marker_length && ulna_starts_with_word(text - marker_length, marker)) {
         return ulna_base64_decode(text, strlen(text), arena, &bytes->data, &bytes->size, error);
     }
     char *decoded = ULNA_NEW(arena, strlen(text) + 1, char, error);
@@ -49,7 +49,7 @@ static ulna_result load_data_uri(const char *uri, ulna_arena *arena, gltf_span *
 
 static ulna_result decode_path(const gltf_document *doc, const char *uri, const char **decoded) {
     ulna_error *error = doc->source->error;
-    if (strncasecmp(uri, "file:///", strlen("file:///")) == 0) {
+    if (ulna_starts_with_word(uri, "file:///")) {
         uri += strlen("file://");
     } else if (strstr(uri, "://")) {
         return ULNA_FAIL(error, ULNA_ERROR_FILE,

@@ -1,11 +1,11 @@
 /* From a file's bytes to a checked model, by whichever reader knows them. */
 #include "import/base/limits.h"
+#include "import/base/system.h"
 #include "import/model/text.h"
 #include "import/read/foreign.h"
 #include "import/read/proportion.h"
 #include "import/read/source.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +13,8 @@ static const ulna_reader *const readers[] = {
     &ulna_gltf_reader, &ulna_fbx_reader, &ulna_bvh_reader, &ulna_obj_reader, NULL,
 };
 
-static ulna_result run_reader(const ulna_source *source) {
+static ulna_result run_reader(const void *context) {
+    const ulna_source *source = context;
     if (source->size > ULNA_MAX_FILE_SIZE) {
         return ULNA_FAIL(source->error, ULNA_ERROR_LIMIT, "larger than the limit of %d GiB",
                          (int)(ULNA_MAX_FILE_SIZE >> 30));
@@ -28,26 +29,14 @@ static ulna_result run_reader(const ulna_source *source) {
                      advice ? advice : "this is not a glTF, FBX, BVH or OBJ file");
 }
 
-/* A host's locale must not turn the decimal point into a comma. */
-static ulna_result run_reader_in_c_locale(const ulna_source *source) {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
-        return ULNA_FAIL(source->error, ULNA_ERROR_MEMORY, "out of memory");
-    }
-    const locale_t previous = uselocale(plain);
-    const ulna_result result = run_reader(source);
-    uselocale(previous);
-    freelocale(plain);
-    return result;
-}
-
 static ulna_result fill_model(const ulna_source *source, bool from_file) {
     if (!source->model) {
         return ULNA_FAIL(source->error, ULNA_ERROR_MEMORY, "out of memory");
     }
     ulna_result result = from_file ? ulna_source_note_file(source, source->path) : ULNA_OK;
     if (result == ULNA_OK) {
-        result = run_reader_in_c_locale(source);
+        /* A host's locale must not turn the decimal point into a comma. */
+        result = ulna_in_plain_locale(run_reader, source, source->error);
     }
     ulna_arena_release(source->scratch);
     if (result == ULNA_OK) {

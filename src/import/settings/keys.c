@@ -1,15 +1,14 @@
 #include "import/settings/keys.h"
 
+#include "import/base/letters.h"
 #include "import/base/number.h"
 #include "import/edit/axes.h"
 #include "import/edit/match.h"
 #include "import/model/event_json.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #define MAX_THREADS 1024
 
@@ -42,7 +41,7 @@ static double parse_length(json_t *value) {
     double number;
     const char *unit = ulna_parse_number(text, strchr(text, '\0'), &number);
     for (size_t i = 0; unit && i < sizeof units / sizeof *units; i++) {
-        if (strcasecmp(unit + strspn(unit, " "), units[i].name) == 0 && number <= FLT_MAX) {
+        if (ulna_is_word(unit + strspn(unit, " "), units[i].name) && number <= FLT_MAX) {
             return number * units[i].metres;
         }
     }
@@ -102,7 +101,7 @@ static ulna_result read_axis(const ulna_key_context *context, json_t *value, voi
     const char *text = json_is_string(value) ? json_string_value(value) : "";
     const bool negative = *text == '-';
     text += negative || *text == '+';
-    const int axis = tolower((unsigned char)*text) - 'x';
+    const int axis = ulna_lower_case(*text) - 'x';
     if (axis < 0 || axis > 2 || text[1]) {
         return ulna_key_refuse(context, "x, -x, y, -y, z or -z", value);
     }

@@ -1,12 +1,12 @@
 /* Timelines and standalone clips: written in the scene, in a JSON file, or in a model file. */
 #include "ps1/scene/reader.h"
 
+#include "import/base/letters.h"
 #include "import/settings/steps.h"
 #include "ps1/scene/targets.h"
 #include "runtime/base/suggest.h"
 
 #include <string.h>
-#include <strings.h>
 
 #define SHORTEST_LOOP (ULNA_SECOND / 50)
 
@@ -189,7 +189,7 @@ ulna_result ulna_ps1_read_sequence(ulna_ps1_reader *reader, json_t *value, uint3
                            "it needs either \"tracks\" or a \"file\"");
     } else if (!given.file) {
         result = ulna_ps1_read_tracks(reader, given.tracks, owner, &sequence->desc, &shown);
-    } else if (suffix && strcasecmp(suffix, ".json") == 0) {
+    } else if (suffix && ulna_is_word(suffix, ".json")) {
         result = from_json_file(reader, value, &given, owner, sequence, &shown);
     } else {
         result = from_model(reader, &given, owner, sequence);

@@ -1,12 +1,12 @@
 #include "ps1/scene/values.h"
 
+#include "import/base/letters.h"
 #include "import/model/event_json.h"
 #include "ps1/bake/limit.h"
 #include "ps1/scene/loaded.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* Far past any use, and far from where floats overflow. */
 #define LARGEST 1e6
@@ -137,7 +137,7 @@ ulna_result ulna_ps1_read_word(const ulna_key_context *context, json_t *value,
                                const char *const *words, uint32_t *index) {
     const char *wanted = "";
     for (*index = 0; words[*index]; ++*index) {
-        if (json_is_string(value) && strcasecmp(json_string_value(value), words[*index]) == 0) {
+        if (json_is_string(value) && ulna_is_word(json_string_value(value), words[*index])) {
             return ULNA_OK;
         }
     }

@@ -1,13 +1,18 @@
+/* Every POSIX call of the importer. */
 #define _GNU_SOURCE /* NOLINT: the C library's own switch for O_TMPFILE. */
 
-#include "import/base/file.h"
+#include "import/base/system.h"
 
 #include "import/base/buffer.h"
+#include "import/base/file.h"
 #include "import/base/limits.h"
 #include "import/model/model.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <locale.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -351,4 +356,47 @@ ulna_result ulna_files_write(const ulna_output *outputs, uint32_t count, ulna_er
 
 ulna_result ulna_file_write(const char *path, const void *data, size_t size, ulna_error *error) {
     return ulna_files_write(&(ulna_output){path, data, size}, 1, error);
+}
+
+bool ulna_pattern_fits(const char *pattern, const char *text) {
+    return fnmatch(pattern, text, 0) == 0;
+}
+
+ulna_result ulna_in_plain_locale(ulna_result (*run)(const void *context), const void *context,
+                                 ulna_error *error) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory");
+    }
+    const locale_t previous = uselocale(plain);
+    const ulna_result result = run(context);
+    uselocale(previous);
+    freelocale(plain);
+    return result;
+}
+
+struct ulna_lock {
+    pthread_mutex_t mutex;
+};
+
+ulna_lock *ulna_lock_create(void) {
+    ulna_lock *lock = malloc(sizeof *lock);
+    if (lock && pthread_mutex_init(&lock->mutex, NULL) != 0) {
+        free(lock);
+        return NULL;
+    }
+    return lock;
+}
+
+void ulna_lock_destroy(ulna_lock *lock) {
+    pthread_mutex_destroy(&lock->mutex);
+    free(lock);
+}
+
+void ulna_lock_take(ulna_lock *lock) {
+    pthread_mutex_lock(&lock->mutex);
+}
+
+void ulna_lock_release(ulna_lock *lock) {
+    pthread_mutex_unlock(&lock->mutex);
 }
