@@ -7,6 +7,11 @@ target_compile_definitions(ulna-bench PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(ulna-bench PRIVATE
   ulna_character ulna_demo ulna::pool PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 
+if(TARGET ulna_lua)
+  target_sources(ulna-bench PRIVATE lua/rows.c)
+  target_link_libraries(ulna-bench PRIVATE ulna::lua)
+endif()
+
 if(TARGET ulna_ps1_player)
   add_subdirectory(ps1)
 endif()

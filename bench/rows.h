@@ -4,6 +4,12 @@
 
 #include "harness.h"
 
+#ifdef ULNA_WITH_LUA
+#define BENCH_LUA_GROUP(GROUP) GROUP(bench_lua_rows)
+#else
+#define BENCH_LUA_GROUP(GROUP)
+#endif
+
 #define BENCH_GROUPS(GROUP)                                                                        \
     GROUP(bench_sample_rows)                                                                       \
     GROUP(bench_crowd_rows)                                                                        \
@@ -13,6 +19,7 @@
     GROUP(bench_mesh_rows)                                                                         \
     GROUP(bench_ik_rows)                                                                           \
     GROUP(bench_playback_rows)                                                                     \
+    BENCH_LUA_GROUP(GROUP)                                                                         \
     GROUP(bench_retarget_rows)                                                                     \
     GROUP(bench_channel_rows)                                                                      \
     GROUP(bench_open_rows)                                                                         \

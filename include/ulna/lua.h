@@ -44,7 +44,10 @@ typedef struct ulna_lua_status {
     bool finished; /**< A one-shot stands at its end. */
 } ulna_lua_status;
 
-/** Objects and clips are numbered from 0. A name past the last one is NULL. */
+/**
+ * Objects and clips are numbered from 0, and every name past the last one is NULL. They may come,
+ * go and move between calls: the binding first tries the number at which it last found a name.
+ */
 typedef struct ulna_lua_backend {
     const char *(*object_name)(void *user, uint32_t object);
     const char *(*clip_name)(void *user, uint32_t object, uint32_t clip);

@@ -12,7 +12,10 @@ typedef struct ulna_lua_player {
     bool stopped; /**< The back end's own; begin with false. */
 } ulna_lua_player;
 
-/** `players` ends with one whose name is NULL, and must outlive the state. */
+/**
+ * `players` ends with one whose name is NULL, and must outlive the state. It may change between
+ * calls; set the name of every entry that falls out of use to NULL.
+ */
 ULNA_API void ulna_lua_open_players(struct lua_State *lua, ulna_lua_player *players);
 
 #endif

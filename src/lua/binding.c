@@ -5,7 +5,7 @@
 #include <lauxlib.h>
 #include <string.h>
 
-enum { BACKEND_UPVALUE = 1, USER_UPVALUE };
+enum { BACKEND_UPVALUE = 1, USER_UPVALUE, OBJECT_NUMBERS_UPVALUE, CLIP_NUMBERS_UPVALUE };
 
 /* A call from Lua. `object` is ULNA_NONE until its first argument has been looked up. */
 typedef struct call {
@@ -26,8 +26,7 @@ static void add_to_list(luaL_Buffer *list, uint32_t index, const char *name) {
     luaL_addstring(list, name);
 }
 
-static uint32_t check_name(const call *c, int argument, const char *kind) {
-    const char *typed = luaL_checkstring(c->lua, argument);
+static uint32_t search_name(const call *c, const char *typed, const char *kind) {
     uint32_t count = 0;
     for (const char *name; (name = name_at(c, count)); count++) {
         if (strcmp(name, typed) == 0) {
@@ -45,10 +44,30 @@ static uint32_t check_name(const call *c, int argument, const char *kind) {
                                 lua_tostring(c->lua, -1));
 }
 
+/* A table remembers where each name was found, so that many objects or clips cost no more. */
+static uint32_t check_name(const call *c, int argument) {
+    lua_State *lua = c->lua;
+    const bool is_object = c->object == ULNA_NONE;
+    const int numbers = lua_upvalueindex(is_object ? OBJECT_NUMBERS_UPVALUE : CLIP_NUMBERS_UPVALUE);
+    const char *typed = luaL_checkstring(lua, argument);
+    lua_pushvalue(lua, argument);
+    const bool known = lua_rawget(lua, numbers) == LUA_TNUMBER;
+    uint32_t number = (uint32_t)lua_tointeger(lua, -1);
+    lua_pop(lua, 1);
+    const char *name = known ? name_at(c, number) : NULL;
+    if (!name || strcmp(name, typed) != 0) {
+        number = search_name(c, typed, is_object ? "animator" : "clip");
+        lua_pushvalue(lua, argument);
+        lua_pushinteger(lua, number);
+        lua_rawset(lua, numbers);
+    }
+    return number;
+}
+
 static call begin_call(lua_State *lua) {
     const ulna_lua_backend *const *backend = lua_touserdata(lua, lua_upvalueindex(BACKEND_UPVALUE));
     call c = {lua, *backend, lua_touserdata(lua, lua_upvalueindex(USER_UPVALUE)), ULNA_NONE};
-    c.object = check_name(&c, 1, "animator");
+    c.object = check_name(&c, 1);
     return c;
 }
 
@@ -95,13 +114,13 @@ static int32_t check_scaled(lua_State *lua, int argument, int32_t factor, lua_In
 
 static int play(lua_State *lua) {
     const call c = begin_call(lua);
-    const uint32_t clip = check_name(&c, 2, "clip");
+    const uint32_t clip = check_name(&c, 2);
     return send(&c, (ulna_lua_command){ULNA_LUA_PLAY, .clip = clip, .loop = check_loop(lua, 3)});
 }
 
 static int cross_fade(lua_State *lua) {
     const call c = begin_call(lua);
-    ulna_lua_command command = {ULNA_LUA_PLAY, .clip = check_name(&c, 2, "clip")};
+    ulna_lua_command command = {ULNA_LUA_PLAY, .clip = check_name(&c, 2)};
     command.loop = check_loop(lua, 4);
     command.fade_milliseconds = check_scaled(lua, 3, 1, 1, 0, ULNA_LUA_MAX_FADE);
     return send(&c, command);
@@ -141,7 +160,7 @@ static int is_playing(lua_State *lua) {
     const call c = begin_call(lua);
     const ulna_lua_status status = c.backend->status(c.user, c.object);
     const bool is_that_clip =
-        lua_isnoneornil(lua, 2) || strcmp(name_at(&c, check_name(&c, 2, "clip")), status.clip) == 0;
+        lua_isnoneornil(lua, 2) || strcmp(name_at(&c, check_name(&c, 2)), status.clip) == 0;
     lua_pushboolean(lua, status.playing && is_that_clip);
     return 1;
 }
@@ -208,7 +227,9 @@ void ulna_lua_open(lua_State *lua, const ulna_lua_backend *backend, void *user) 
     luaL_newlibtable(lua, functions);
     *(const ulna_lua_backend **)lua_newuserdatauv(lua, sizeof(void *), 0) = backend;
     lua_pushlightuserdata(lua, user);
-    luaL_setfuncs(lua, functions, USER_UPVALUE);
+    lua_newtable(lua);
+    lua_newtable(lua);
+    luaL_setfuncs(lua, functions, CLIP_NUMBERS_UPVALUE);
 
     lua_newtable(lua);
     lua_pushcfunction(lua, refuse_function);
