@@ -38,26 +38,13 @@ static float mesh_stretch(const ulna_job *job, uint32_t holder) {
  * vertex to err together.
  */
 static float *find_levers(const ulna_job *job, uint32_t holder) {
-    const ulna_model_mesh *mesh = &job->model->meshes[job->model->nodes[holder].mesh];
-    float *levers = ULNA_NEW(job->arena, mesh->morph_count, float, job->error);
-    float *overlaps = ULNA_NEW(job->arena, mesh->vertex_count, float, job->error);
-    if (!levers || !overlaps) {
-        return NULL;
-    }
-    float overlap = 0;
-    for (uint32_t target = 0; target < mesh->morph_count; target++) {
-        const ulna_model_morph *morph = &mesh->morphs[target];
-        for (uint32_t i = 0; i < morph->count; i++) {
-            levers[target] = fmaxf(levers[target], vec3_length(morph->positions[i]));
-        }
-        for (uint32_t i = 0; levers[target] > 0 && i < morph->count; i++) {
-            overlaps[morph->vertices[i]] += vec3_length(morph->positions[i]) / levers[target];
-            overlap = fmaxf(overlap, overlaps[morph->vertices[i]]);
-        }
-    }
-    const float factor = overlap * mesh_stretch(job, holder);
-    for (uint32_t target = 0; target < mesh->morph_count; target++) {
-        levers[target] *= factor;
+    const uint32_t mesh = job->model->nodes[holder].mesh;
+    const uint32_t count = job->model->meshes[mesh].morph_count;
+    const ulna_morph_reach *reach = &job->budget->morphs[mesh];
+    const float factor = reach->overlap * mesh_stretch(job, holder);
+    float *levers = ULNA_NEW(job->arena, count, float, job->error);
+    for (uint32_t target = 0; levers && target < count; target++) {
+        levers[target] = reach->longest[target] * factor;
     }
     return levers;
 }

@@ -73,6 +73,31 @@ static void include_mesh(survey *found, const ulna_model *model, uint32_t holder
     }
 }
 
+static bool measure_morphs(const ulna_model_mesh *mesh, ulna_arena *arena, ulna_morph_reach *reach,
+                           ulna_error *error) {
+    if (reach->longest || mesh->morph_count == 0) {
+        return true;
+    }
+    reach->longest = ULNA_NEW(arena, mesh->morph_count, float, error);
+    float *overlaps = ULNA_NEW(arena, mesh->vertex_count, float, error);
+    if (!reach->longest || !overlaps) {
+        return false;
+    }
+    for (uint32_t target = 0; target < mesh->morph_count; target++) {
+        const ulna_model_morph *morph = &mesh->morphs[target];
+        float longest = 0;
+        for (uint32_t i = 0; i < morph->count; i++) {
+            longest = greater(vec3_length(morph->positions[i]), longest);
+        }
+        for (uint32_t i = 0; longest > 0 && i < morph->count; i++) {
+            overlaps[morph->vertices[i]] += vec3_length(morph->positions[i]) / longest;
+            reach->overlap = greater(overlaps[morph->vertices[i]], reach->overlap);
+        }
+        reach->longest[target] = longest;
+    }
+    return true;
+}
+
 ulna_result ulna_budget_create(const ulna_model *model, ulna_tolerance tolerance, ulna_arena *arena,
                                ulna_budget *budget, ulna_error *error) {
     if (!(tolerance.error >= 0 && tolerance.error <= FLT_MAX && tolerance.shell >= 0 &&
@@ -84,7 +109,9 @@ ulna_result ulna_budget_create(const ulna_model *model, ulna_tolerance tolerance
     budget->shells = ULNA_NEW(arena, model->node_count, float, error);
     budget->rest_scales = ULNA_NEW(arena, model->node_count, float, error);
     budget->local_reaches = ULNA_NEW(arena, model->node_count, float, error);
-    if (!matrices || !budget->shells || !budget->rest_scales || !budget->local_reaches) {
+    budget->morphs = ULNA_NEW(arena, model->mesh_count, ulna_morph_reach, error);
+    if (!matrices || !budget->shells || !budget->rest_scales || !budget->local_reaches ||
+        !budget->morphs) {
         return ulna_failure(error);
     }
     ulna_model_rest_matrices(model, matrices);
@@ -100,8 +127,12 @@ ulna_result ulna_budget_create(const ulna_model *model, ulna_tolerance tolerance
         if (attached->camera == ULNA_NONE && attached->light == ULNA_NONE) {
             include_point(&found, matrix_column(&matrices[node], 3));
         }
-        if (model->nodes[node].mesh != ULNA_NONE) {
+        const uint32_t mesh = model->nodes[node].mesh;
+        if (mesh != ULNA_NONE) {
             include_mesh(&found, model, node);
+            if (!measure_morphs(&model->meshes[mesh], arena, &budget->morphs[mesh], error)) {
+                return ulna_failure(error);
+            }
         }
     }
     float diagonal = box_diagonal(&found);
