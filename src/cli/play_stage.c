@@ -60,13 +60,18 @@ static void advance(play_stage *stage, ulna_time time) {
     }
 }
 
-/* FNV-1a. Without a mesh there is no palette, and the joints' matrices stand in. */
+/* A word at a time, or it would cost ten times the posing. Without a mesh there is no palette, and
+ * the joints' matrices stand in. */
 static uint64_t hash_palette(const play_stage *stage) {
     const uint32_t slots = stage->skin.slot_count;
     const unsigned char *bytes = (const unsigned char *)(slots ? stage->palette : stage->model);
-    uint64_t hash = UINT64_C(0xCBF29CE484222325);
-    for (size_t i = 0; i < (slots ? slots : joint_count(stage)) * sizeof(ulna_matrix); i++) {
-        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001B3);
+    uint64_t hash = 1;
+    for (size_t i = 0; i < (slots ? slots : joint_count(stage)) * sizeof(ulna_matrix);
+         i += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, bytes + i, sizeof word);
+        hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+        hash ^= hash >> 32;
     }
     return hash;
 }
