@@ -1,5 +1,5 @@
 /* The binding remembers where it found names, which must never outweigh what the back end says. */
-#include "check.h"
+#include "support/check.h"
 #include "ulna/lua.h"
 
 #include <lauxlib.h>
