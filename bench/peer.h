@@ -126,7 +126,10 @@ typedef struct peer_contents {
     uint64_t triangle_count; /* Counting a mesh once for each node that holds it. */
 } peer_contents;
 
-/* "read": parse a model file in memory, and free what that made. The result is a peer_contents. */
+/*
+ * "read": parse a model file in memory, and free what that made. The result is a peer_contents.
+ * "read/baked": the same, but also make indexed triangles, and turn curves into linear keys.
+ */
 typedef struct peer_read_job {
     const void *bytes;
     size_t size;

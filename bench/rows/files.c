@@ -63,20 +63,27 @@ static void count_contents(void *subject, void *result) {
     *(peer_contents *)result = contents;
 }
 
-void bench_read_rows(bench_session *bench) {
-    if (!bench_wants(bench, "read")) {
+static void measure_reading(bench_session *bench, const char *name) {
+    if (!bench_wants(bench, name)) {
         return;
     }
     const peer_read_job job = {bench->subject->file, bench->subject->file_size};
     const bench_row row = {
-        .name = "read",
+        .name = name,
         .unit = "file",
         .units = 1,
         .ulna = {bench->subject, parse, count_contents, NULL},
-        .work = "read",
+        .work = name,
         .job = &job,
         .result_size = sizeof(peer_contents),
         .bytes = (double)job.size,
     };
     bench_measure(bench, &row);
+}
+
+void bench_read_rows(bench_session *bench) {
+    measure_reading(bench, "read");
+    if (bench->peer_count > 0) { /* ulna does the same work in both. */
+        measure_reading(bench, "read/baked");
+    }
 }
