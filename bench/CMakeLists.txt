@@ -12,6 +12,10 @@ if(TARGET ulna_lua)
   target_link_libraries(ulna-bench PRIVATE ulna::lua)
 endif()
 
+if(TARGET ulna_vulkan)
+  target_link_libraries(ulna-bench PRIVATE ulna::vulkan)
+endif()
+
 if(TARGET ulna_ps1_player)
   add_subdirectory(ps1)
 endif()

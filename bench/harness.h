@@ -48,7 +48,8 @@ typedef struct bench_row {
     bench_gap (*compare)(void *context, const void *ours, const void *theirs);
 
     void *context;
-    double bytes; /* In a unit, where a rate is of interest. */
+    double bytes;       /* In a unit, where a rate is of interest. */
+    const char *device; /* The GPU whose clock the row is timed by, or NULL. */
 } bench_row;
 
 /* Whether the command line asks for this row. Ask before preparing it. */

@@ -20,6 +20,9 @@ static void print_row(const bench_row *row, const bench_score *scores, uint32_t 
     if (row->bytes > 0) {
         printf("   (ulna: %.0f MB/s)", row->bytes * 1e3 / scores[0].ns);
     }
+    if (row->device) {
+        printf("   (on %s)", row->device);
+    }
     printf("\n");
     fflush(stdout);
 }
@@ -35,9 +38,10 @@ static json_t *row_as_json(const bench_row *row, const bench_score *scores, uint
             json_object_set_new(gaps, scores[i].name, json_real(scores[i].gap));
         }
     }
-    return json_pack("{ss sf ss so so so so*}", "name", row->name, "ns", scores[0].ns, "unit",
+    return json_pack("{ss sf ss so so so so* ss*}", "name", row->name, "ns", scores[0].ns, "unit",
                      row->unit, "peers", peers, "gaps", gaps, "baselines", baselines, "bytes",
-                     row->bytes > 0 ? json_integer((json_int_t)row->bytes) : NULL);
+                     row->bytes > 0 ? json_integer((json_int_t)row->bytes) : NULL, "device",
+                     row->device);
 }
 
 void bench_report_row(bench_report *report, const bench_row *row, const bench_score *scores,

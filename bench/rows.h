@@ -17,6 +17,7 @@
     GROUP(bench_frame_rows)                                                                        \
     GROUP(bench_skin_rows)                                                                         \
     GROUP(bench_mesh_rows)                                                                         \
+    GROUP(bench_render_rows)                                                                       \
     GROUP(bench_ik_rows)                                                                           \
     GROUP(bench_playback_rows)                                                                     \
     BENCH_LUA_GROUP(GROUP)                                                                         \

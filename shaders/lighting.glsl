@@ -51,7 +51,7 @@ vec3 ambient(Reflector surface) {
     float blur = 0.1 + 0.9 * surface.roughness;
     float height = reflect(-surface.to_eye, surface.normal).y;
     vec3 mirrored = mix(FLOOR_COLOR, 1.5 * SKY_COLOR, smoothstep(-blur, blur, height));
-    float grazing = pow(clamp(1 - dot(surface.normal, surface.to_eye), 0, 1), 5);
+    float grazing = pow(clamp(1 - abs(dot(surface.normal, surface.to_eye)), 0, 1), 5);
     vec3 edge = max(vec3(1 - surface.roughness), surface.specular);
     return surface.diffuse * mix(FLOOR_COLOR, SKY_COLOR, surface.normal.y * 0.5 + 0.5) +
            mirrored * mix(surface.specular, edge, grazing);

@@ -90,12 +90,12 @@ typedef struct ulna_placed_light {
 } ulna_placed_light;
 
 /** A disc with a grid, which takes shadows and hides nothing. All zero is none. */
-typedef struct ulna_ground {
+typedef struct ulna_floor {
     ulna_vec3 center;
     float radius;
     float cell;               /**< The side of the grid's squares. */
     float scroll_x, scroll_z; /**< Slides the grid back, under a character that runs on the spot. */
-} ulna_ground;
+} ulna_floor;
 
 typedef struct ulna_bone {
     ulna_vec3 head;
@@ -118,7 +118,7 @@ typedef struct ulna_view {
     float dimming;                   /**< Of the sun and the sky: 0 to 1. */
     const ulna_placed_light *lights; /**< They cast no shadows. */
     uint32_t light_count;            /**< Up to ULNA_MAX_VIEW_LIGHTS. */
-    ulna_ground ground;
+    ulna_floor ground;
     const ulna_bone *bones;
     uint32_t bone_count;
     bool bones_on_top; /**< Otherwise they are solid things, with shadows. */

@@ -80,7 +80,7 @@ bool ulna_vk_view_write(ulna_renderer *renderer, const ulna_view *view) {
         return VK_FAIL(gpu, ULNA_ERROR_LIMIT, "a view has %u lights, and the limit is %d",
                        view->light_count, ULNA_MAX_VIEW_LIGHTS);
     }
-    const ulna_ground *ground = &view->ground;
+    const ulna_floor *ground = &view->ground;
     vk_view_data *data = &renderer->view_data;
     *data =
         (vk_view_data){.ground = {ground->center, ground->radius},

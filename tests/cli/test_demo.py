@@ -48,11 +48,12 @@ class Demo(CommandTest):
         script = shutil.copy(ROOT / "scripts" / "demo", checkout / "scripts")
         subprocess.run([script, "my hero.glb"], cwd=self.folder, check=True,
                        env={"PATH": f"{checkout / 'bin'}:{os.environ['PATH']}"})
-        install, configure, build, run = (self.folder / "calls").read_text().splitlines()
+        install, configure, build, run, film = (self.folder / "calls").read_text().splitlines()
         self.assertEqual(install, "install-packages 0")
         self.assertIn("--preset release", configure)
         self.assertIn("--target ulna", build)
         self.assertEqual(run, "ulna 2 demo my hero.glb")
+        self.assertRegex(film, "^ulna 8 render my hero.glb --crowd .*/a checkout/build/crowd.webp$")
 
 
 if __name__ == "__main__":

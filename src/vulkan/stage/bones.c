@@ -1,4 +1,5 @@
 /* The skeleton as shapes: which joints are bones of the body, and how they look. */
+#include "runtime/retarget/label.h"
 #include "vulkan/stage/stage.h"
 
 #include <string.h>
@@ -6,6 +7,8 @@
 /* Shares of the skeleton's size, for solid bones and for an overlay. */
 #define SOLID_RADIUS 0.017F
 #define OVERLAY_RADIUS 0.007F
+
+enum { PROBES = 7 };
 
 typedef struct stage_bone {
     uint32_t head, tail; /* Joints. They are one for a ball. */
@@ -66,9 +69,35 @@ static void choose_looks(ulna_stage *stage) {
     const float size = length > 0 && isfinite(length) ? length : 1;
     stage->bone_radius = size * (stage->bare ? SOLID_RADIUS : OVERLAY_RADIUS);
     for (uint32_t i = 0; i < stage->shape_count; i++) {
-        const float aside = place_of(stage, stage->shapes[i].tail).x - (low.x + high.x) / 2;
-        stage->shapes[i].color = fabsf(aside) < 0.025F * size ? spine : aside > 0 ? left : right;
+        const uint32_t side =
+            ulna_label_read(ulna_skeleton_joint(stage->skeleton, stage->shapes[i].tail).name).side;
+        stage->shapes[i].color = side == ULNA_LEFT ? left : side == ULNA_RIGHT ? right : spine;
     }
+}
+
+/* Hips and IK handles slide about under a rig's root, and no bone joins them to it. */
+static bool slides(const ulna_stage *stage, uint32_t joint) {
+    const stage_act *act = stage->acts;
+    ulna_vec3 first = {0};
+    for (int i = 0; act->binding && i <= PROBES; i++) {
+        const ulna_vec3 posed =
+            ulna_binding_sample_joint(act->binding, act->duration * i / PROBES, joint).translation;
+        first = i ? first : posed;
+        if (vec3_length(vec3_sub(posed, first)) > 0.002F * vec3_length(first)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_joined(const ulna_stage *stage, const joint_role *roles, uint32_t joint) {
+    const uint32_t parent = ulna_skeleton_joint(stage->skeleton, joint).parent;
+    if (parent == ULNA_NONE || !roles[parent].in_body) {
+        return false;
+    }
+    const uint32_t above = ulna_skeleton_joint(stage->skeleton, parent).parent;
+    const bool on_root = above == ULNA_NONE || !roles[above].in_body;
+    return !(on_root && roles[parent].branches > 1 && slides(stage, joint));
 }
 
 bool ulna_stage_choose_bones(ulna_stage *stage, ulna_error *error) {
@@ -81,7 +110,7 @@ bool ulna_stage_choose_bones(ulna_stage *stage, ulna_error *error) {
     for (uint32_t joint = 0; joint < stage->joint_count; joint++) {
         const uint32_t parent = ulna_skeleton_joint(stage->skeleton, joint).parent;
         if (roles[joint].in_body) {
-            const bool joined = parent != ULNA_NONE && roles[parent].in_body;
+            const bool joined = is_joined(stage, roles, joint);
             stage->shapes[stage->shape_count++] =
                 (stage_bone){joined ? parent : joint, joint, NULL};
         }

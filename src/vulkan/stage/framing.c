@@ -7,9 +7,10 @@
 #define FIELD_OF_VIEW (26 * DEGREE)
 #define GOLDEN_ANGLE 2.3999632F
 
-/* Shares of the picture: what the whole clip may take, and the least height of the character. */
+/* Shares of the picture that the whole clip may take, and that the character's height must. */
 #define FILL 0.88F
-#define LEAST_HEIGHT 0.62F
+#define LEAST_HEIGHT 0.6F         /* Below this, travel is taken out. */
+#define LEAST_HEIGHT_AT_ALL 0.54F /* Below this even so, the camera moves. */
 
 /* Room in the shadow map for poses that lie between samples, and for the filter. */
 #define SUN_MARGIN 0.06F
@@ -105,18 +106,51 @@ static float eye_depth(const framer *frame, const stage_reach *reach) {
     return fminf(fminf(for_width, for_height), outside);
 }
 
-/* The share of the picture's height that the character takes, as a mean over the clip. */
+/* The share of the picture's height that the character's mean height takes, where it is farthest.
+ */
 static float height_in_picture(const framer *frame, float held_back) {
     const stage_act *act = frame->stage->acts;
     const stage_reach whole = reach_of_acts(frame->stage, held_back);
-    const float eye = eye_depth(frame, &whole);
-    float sum = 0;
+    float height = 0, farthest = -INFINITY;
     for (uint32_t i = 0; i < act->sample_count; i++) {
-        const float depth = middle(&act->reaches[i], REACH_CAMERA + FORWARD) - eye -
-                            held_back * vec3_dot(act->path[i], frame->camera.forward);
-        sum += span(&act->reaches[i], REACH_CAMERA + UP) / (2 * tanf(FIELD_OF_VIEW / 2) * depth);
+        height += span(&act->reaches[i], REACH_CAMERA + UP) / (float)act->sample_count;
+        farthest = fmaxf(farthest, middle(&act->reaches[i], REACH_CAMERA + FORWARD) -
+                                       held_back * vec3_dot(act->path[i], frame->camera.forward));
     }
-    return sum / (float)act->sample_count;
+    return height / (2 * tanf(FIELD_OF_VIEW / 2) * (farthest - eye_depth(frame, &whole)));
+}
+
+static bool survey_from(framer *frame, const float angles[2], ulna_error *error) {
+    frame->camera = looking_from(angles[0], angles[1]);
+    choose_directions(frame);
+    return ulna_stage_survey(frame->stage, error);
+}
+
+/* Something flat or wide, such as a ray, takes the first of some other views in which it is large.
+ */
+static bool choose_angle(framer *frame, ulna_error *error) {
+    static const float for_crowds[2] = {18, 24};
+    static const float angles[][2] = {{30, 13}, {30, 32}, {30, 55}, {65, 40}};
+    const ulna_stage_desc *desc = &frame->stage->desc;
+    if (desc->count > 1 || desc->graph) {
+        return survey_from(frame, desc->count > 1 ? for_crowds : angles[0], error);
+    }
+    size_t best = 0;
+    float best_height = 0;
+    for (size_t i = 0; i < sizeof angles / sizeof *angles; i++) {
+        if (!survey_from(frame, angles[i], error)) {
+            return false;
+        }
+        const float height = height_in_picture(frame, 1);
+        if (height >= LEAST_HEIGHT_AT_ALL) {
+            return true;
+        }
+        if (height > 1.1F * best_height) {
+            best = i;
+            best_height = height;
+        }
+    }
+    return survey_from(frame, angles[best], error);
 }
 
 static float choose_held_back(const framer *frame) {
@@ -124,7 +158,7 @@ static float choose_held_back(const framer *frame) {
     if (desc->count > 1 || desc->graph) {
         return 1;
     }
-    const float wanted = fminf(LEAST_HEIGHT, 0.92F * height_in_picture(frame, 1));
+    const float wanted = fminf(LEAST_HEIGHT, 0.96F * height_in_picture(frame, 1));
     if (desc->travel || desc->camera || height_in_picture(frame, 0) >= wanted) {
         return 0;
     }
@@ -212,12 +246,10 @@ bool ulna_stage_frame(ulna_stage *stage, ulna_error *error) {
     const ulna_renderer_desc target = ulna_renderer_describe(stage->desc.renderer);
     const bool crowd = stage->desc.count > 1;
     const float slope = (crowd ? 0.98F : FILL) * tanf(FIELD_OF_VIEW / 2);
-    framer frame = {stage,
-                    looking_from(crowd ? 18 : 30, crowd ? 24 : 13),
-                    looking_from(-32, 48),
-                    {slope * (float)target.width / (float)target.height, slope}};
-    choose_directions(&frame);
-    if (!ulna_stage_survey(stage, error)) {
+    framer frame = {.stage = stage,
+                    .sun = looking_from(-32, 48),
+                    .slopes = {slope * (float)target.width / (float)target.height, slope}};
+    if (!choose_angle(&frame, error)) {
         return false;
     }
     stage->held_back = choose_held_back(&frame);

@@ -36,7 +36,7 @@ static ulna_vec3 place_member(ulna_stage *stage, uint32_t index) {
 
 /* Under a lone character, the ground slides by the travel that was taken out. */
 static void slide_ground(ulna_stage *stage, ulna_vec3 taken) {
-    ulna_ground *ground = &stage->view.ground;
+    ulna_floor *ground = &stage->view.ground;
     if (stage->started && stage->desc.count == 1) {
         ground->scroll_x = fmodf(ground->scroll_x + (taken.x - stage->taken.x), ground->cell);
         ground->scroll_z = fmodf(ground->scroll_z + (taken.z - stage->taken.z), ground->cell);
