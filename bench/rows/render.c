@@ -5,8 +5,6 @@
 
 #include "ulna/stage.h"
 
-#include <stdio.h>
-
 typedef struct render_row {
     const char *name;
     uint32_t count;
@@ -67,8 +65,7 @@ static void measure(bench_session *bench, const render_row *row) {
     ulna_gpu *gpu;
     ulna_error error;
     if (ulna_gpu_create(&(ulna_gpu_desc){0}, &gpu, &error)) {
-        fprintf(stderr, "ulna-bench: %s is left out: %s\n", row->name, error.message);
-        return;
+        bench_fail("%s: %s", row->name, error.message);
     }
     const bench_row timed = {.name = row->name,
                              .unit = "picture",
@@ -86,7 +83,8 @@ static void measure(bench_session *bench, const render_row *row) {
 
 void bench_render_rows(bench_session *bench) {
     static const render_row rows[] = {{"render/1", 1}, {"render/100", 100}};
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+    /* They run only when named: without a GPU, a detailed model takes minutes. */
+    for (size_t i = 0; bench->prefix_count && i < sizeof rows / sizeof *rows; i++) {
         if (bench_wants(bench, rows[i].name) && bench_subject_cast(bench->subject)->mesh_count) {
             measure(bench, &rows[i]);
         }

@@ -328,6 +328,17 @@ class Refusals(RenderTest):
             self.assertIn(package, render.stderr)
 
 
+class Benchmark(CommandTest):
+    def test_a_row_is_timed_by_the_device_that_it_names(self):
+        board = Board()
+        board.square(board.paint(RED))
+        report = subprocess.check_output([ULNA.with_name("ulna-bench"), "--only", "render/100",
+                                          "--seconds", "0", "--json",
+                                          board.save(self.folder / "board.glb")])
+        (row,) = json.loads(report)["rows"]
+        self.assertTrue(row["ns"] > 0 and row["baselines"]["cpu path"] > 0 and row["device"])
+
+
 class Include(CommandTest):
     def test_it_compiles_for_opengl(self):
         source = ("uniform vec4 rows[96]; in vec4 point; in uvec4 slots; in vec4 weights;\n"
