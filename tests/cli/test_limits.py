@@ -132,6 +132,11 @@ class Limits(CommandTest):
         gltf = instances(20000, 3)
         gltf.json["meshes"][0]["name"] = "n" * 100_000
         self.assert_refused(gltf, WEIGHT)
+        gltf = Gltf()
+        gltf.add("materials", name="n" * 200_000)
+        gltf.animation("", [gltf.channel(None, "/materials/0/alphaCutoff", [0, 1], [0, 1])])
+        gltf.json["animations"] *= 1000
+        self.assert_refused(gltf, WEIGHT)
 
     def test_a_side_file_counts_once(self):
         (self.folder / "big").write_bytes(bytes(MEBIBYTE))

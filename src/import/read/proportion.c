@@ -1,7 +1,8 @@
 #include "import/read/proportion.h"
 
 #include "import/base/limits.h"
-#include "runtime/base/error.h"
+#include "import/model/model.h"
+#include "runtime/clip/format.h"
 
 #include <string.h>
 
@@ -23,8 +24,14 @@ static uint64_t weigh_instance(const ulna_model *model, const ulna_model_node *n
     return weight;
 }
 
-static uint64_t weigh_keys(const ulna_clip_desc *clip) {
+static uint64_t weigh_clip(const ulna_model *model, const ulna_clip_desc *clip) {
     uint64_t bytes = 0;
+    for (uint32_t i = 0; i < clip->target_count; i++) {
+        /* Joints borrow their names from the skeleton; other targets keep a copy. */
+        if (!ulna_schema_targets_joints(clip->targets[i].schema)) {
+            bytes += length_of(ulna_model_target_name(model, &clip->targets[i]));
+        }
+    }
     for (uint32_t i = 0; i < clip->sampler_count; i++) {
         bytes += clip->samplers[i].values_size + clip->samplers[i].key_count * sizeof(ulna_time);
     }
@@ -37,8 +44,8 @@ ulna_result ulna_check_proportion(const ulna_model *model, uint64_t input_size, 
     for (uint32_t i = 0; i < model->node_count && weight <= limit; i++) {
         weight += model->nodes[i].mesh == ULNA_NONE ? 0 : weigh_instance(model, &model->nodes[i]);
     }
-    for (uint32_t i = 0; i < model->clip_count; i++) {
-        weight += weigh_keys(&model->clips[i].desc);
+    for (uint32_t i = 0; i < model->clip_count && weight <= limit; i++) {
+        weight += weigh_clip(model, &model->clips[i].desc);
     }
     for (uint32_t i = 0; i < model->image_count; i++) {
         weight += model->images[i].size;
