@@ -127,7 +127,8 @@ typedef struct ulna_character {
     /** The frame's own, and zero at first. */
     struct {
         bool processed;
-        const ulna_skeleton *kept;
+        const ulna_pose *kept;
+        const ulna_skeleton *kept_for;
         ulna_time unplayed, unprocessed;
     } progress;
 } ulna_character;

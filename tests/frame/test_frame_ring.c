@@ -62,6 +62,17 @@ static void palettes_are_never_stale_or_unset(void **state) {
     }
 }
 
+static void new_room_for_a_kept_pose_is_filled_before_it_is_drawn(void **state) {
+    stage *on = stage_of(SLOTS, (ulna_frame_desc){0});
+    ulna_character *walker = walkers(1);
+    for (int frame = 0; frame < 2; frame++) {
+        walker->kept_pose = rig_rest_pose(ulna_animator_skeleton(walker->animator));
+        walker->skip = frame;
+        play(on, walker, 1);
+        assert_drawn(on, 1, 5, 0);
+    }
+}
+
 static void a_frame_without_the_system_skins_nothing(void **state) {
     stage *on = stage_of(SLOTS, (ulna_frame_desc){0});
     ulna_character *walker = walkers(1);
@@ -233,6 +244,7 @@ static void bad_descriptions_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(palettes_are_never_stale_or_unset),
+        cmocka_unit_test(new_room_for_a_kept_pose_is_filled_before_it_is_drawn),
         cmocka_unit_test(a_frame_without_the_system_skins_nothing),
         cmocka_unit_test(the_previous_palette_follows_the_object),
         cmocka_unit_test(frames_in_flight_are_not_overwritten),

@@ -117,9 +117,10 @@ static void update_character(workbench *bench, ulna_character *character, uint32
         return;
     }
     ulna_pose *pose = character->kept_pose ? character->kept_pose : bench->pose;
-    if (!character->kept_pose || character->progress.kept != skeleton) {
+    if (character->progress.kept != pose || character->progress.kept_for != skeleton) {
         pose_source(bench, character, pose);
-        character->progress.kept = character->kept_pose ? skeleton : NULL;
+        character->progress.kept = character->kept_pose;
+        character->progress.kept_for = skeleton;
         character->progress.processed = false;
     }
     bool has_model = false;
