@@ -97,10 +97,11 @@ class View(CommandTest):
         seen.append(self.see_as_rendered(*scene))
         self.do("key s w", "skeleton, weights")
         seen.append(self.see_as_rendered(*scene, "--skeleton", "--weights"))
-        self.do("key s bracketright bracketright bracketleft bracketright", "path, weights of")
-        joint = self.title().split("weights of ")[1].split(" |")[0]
-        seen.append(self.see_as_rendered(*scene, "--weights-of", joint))
-        self.do("key w w p p", "cpu path |")
+        self.do("key s bracketright bracketright bracketleft bracketright", "weights of Spine")
+        seen.append(self.see_as_rendered(*scene, "--weights-of", "Spine"))
+        self.do("key c", "meshlet path, clusters")
+        seen.append(self.see_as_rendered(*scene, "--path", "meshlet", "--clusters"))
+        self.do("key c p p", "cpu path |")
         self.see_as_rendered(*scene)
         for one, other in itertools.combinations(seen, 2):
             self.assertGreater(share_changed(one, other), 0.005)
@@ -147,7 +148,8 @@ class View(CommandTest):
 
         text = graph.read_text()
         graph.write_text(text.replace('"run"', '"gallop"'))
-        self.do("", "rest pose | classic path, reload 1 | That cannot be played")
+        self.do("", "That cannot be played")
+        self.assertIn("rest pose", self.title())
         self.assertIn("gallop", self.messages.read_text())
         graph.write_text(text.replace('"free"', '"loose"'))
         self.do("", "graph: idle + loose")
@@ -171,8 +173,9 @@ class View(CommandTest):
         self.see(lambda rgba: places_of(rgba, green))
 
         sign(blue, []).save(self.folder / "new.glb").replace(path)
-        self.do("", "rest pose | classic path, reload 2 | ulna")
+        self.do("", "rest pose")
         self.see(lambda rgba: places_of(rgba, blue))
+        self.assertNotIn("Not reloaded", self.title())
         self.finish()
 
     def test_it_says_what_is_missing(self):
