@@ -1,4 +1,4 @@
-# WebAssembly with SIMD, from Debian's clang, lld, wasi-libc and libclang-rt-dev-wasm32.
+# WebAssembly with SIMD, from Debian's clang, lld, llvm, wasi-libc and libclang-rt-dev-wasm32.
 set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(CMAKE_C_COMPILER clang)
