@@ -36,11 +36,26 @@ static ulna_result webp_failure(WebPAnimEncoder *encoder, ulna_error *error) {
                      encoder ? WebPAnimEncoderGetError(encoder) : "out of memory");
 }
 
+static bool is_lossy(uint32_t quality) {
+    return quality > 0 && quality < 100;
+}
+
+static WebPAnimEncoder *create_encoder(const ulna_picture *picture, uint32_t quality) {
+    WebPAnimEncoderOptions options;
+    if (!WebPAnimEncoderOptionsInit(&options)) {
+        return NULL;
+    }
+    if (is_lossy(quality)) {
+        options.kmax = 1; /* Each frame stands alone, since lossy differences leave ghosts. */
+    }
+    return WebPAnimEncoderNew((int)picture->width, (int)picture->height, &options);
+}
+
 static bool add_frame(WebPAnimEncoder *encoder, const ulna_picture *picture, uint32_t quality,
                       int milliseconds) {
     WebPConfig config;
     WebPPicture frame;
-    const bool lossy = quality > 0 && quality < 100;
+    const bool lossy = is_lossy(quality);
     if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, lossy ? (float)quality : 100) ||
         (!lossy && !WebPConfigLosslessPreset(&config, 1)) || !WebPPictureInit(&frame)) {
         return false;
@@ -63,7 +78,7 @@ static ulna_result add_frames(const ulna_film *film, WebPAnimEncoder **encoder, 
             return result;
         }
         if (frame == 0) {
-            *encoder = WebPAnimEncoderNew((int)picture.width, (int)picture.height, NULL);
+            *encoder = create_encoder(&picture, film->quality);
         }
         if (!*encoder ||
             !add_frame(*encoder, &picture, film->quality, start_milliseconds(film, frame))) {
