@@ -1,5 +1,6 @@
 #include "play_script.h"
 #include "print.h"
+#include "progress.h"
 #include "studio.h"
 
 #include <math.h>
@@ -29,6 +30,8 @@ typedef struct session {
     bool film;
     double duration, rate;
     play_script script;
+    cli_progress progress;
+    uint32_t pictures_begun;
 } session;
 
 static void steer(void *user, const ulna_stage *stage) {
@@ -43,7 +46,12 @@ static void steer(void *user, const ulna_stage *stage) {
 }
 
 static void adjust(void *user, ulna_view *view) {
-    cli_look_apply(&((session *)user)->studio.look, view);
+    session *render = user;
+    cli_look_apply(&render->studio.look, view);
+    if (render->film) {
+        cli_progress_show(&render->progress,
+                          (double)render->pictures_begun++ / render->shot.frame_count);
+    }
 }
 
 static int read_options(const cli_arguments *arguments, session *render) {
@@ -75,10 +83,9 @@ static int read_options(const cli_arguments *arguments, session *render) {
                                .user = render};
     ulna_renderer_desc *target = &render->studio.renderer_desc;
     if (render->shot.shadow_map) {
-        /* The size is the map's, and the colours go unseen. */
-        *target =
-            (ulna_renderer_desc){1, 1, 1, target->width ? target->width : target->shadow_width,
-                                 target->height ? target->height : target->shadow_height};
+        target->samples = 1;
+        target->shadow_width = target->width ? target->width : target->shadow_width;
+        target->shadow_height = target->height ? target->height : target->shadow_height;
     }
     return status;
 }
@@ -140,8 +147,10 @@ static int shoot(const cli_arguments *arguments, session *render) {
     ulna_draw_report drawn = {0};
     ulna_error error;
     int status = EXIT_SUCCESS;
-    if (ulna_stage_shoot(studio->stage, &render->shot, &file, &error) ||
-        ulna_renderer_report(studio->stage_desc.renderer, &drawn, &error)) {
+    render->progress = cli_progress_start("Drawing");
+    const ulna_result result = ulna_stage_shoot(studio->stage, &render->shot, &file, &error);
+    cli_progress_finish(&render->progress);
+    if (result || ulna_renderer_report(studio->stage_desc.renderer, &drawn, &error)) {
         status = cli_fail("%s: %s", studio->input.path, error.message);
     } else if (ulna_file_write(cli_value(arguments, "output"), file.data, file.size, &error)) {
         status = cli_fail("%s", error.message);
