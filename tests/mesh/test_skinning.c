@@ -157,6 +157,18 @@ static void everything_stays_finite_under_zero_scale(void **state) {
     }
 }
 
+static void numbers_that_all_but_vanish_count_as_zero(void **state) {
+    const ulna_matrix joint = {{{1, 1e-30F, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    const ulna_vec3 vanished =
+        skin(on_one_joint((ulna_vec3){0, 1, 1e-20F}), &joint, (ulna_skinning){0}).positions[0];
+    assert_true(vanished.x == 0 && vanished.y == 1 && vanished.z == 0);
+
+    const ulna_matrix small = scaled(1e-12F, 1, 1);
+    const ulna_vec3 kept =
+        skin(on_one_joint((ulna_vec3){1, 1e-12F, 0}), &small, (ulna_skinning){0}).positions[0];
+    assert_true(kept.x == 1e-12F && kept.y == 1e-12F);
+}
+
 static void morphs_come_before_skinning(void **state) {
     for (ulna_skinning options = {0}; options.method < METHOD_COUNT; options.method++) {
         ulna_model *model = on_one_joint((ulna_vec3){1, 0, 0});
@@ -247,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_mirror_reflects_normals_and_flips_tangents),
         cmocka_unit_test(the_heaviest_joint_says_whether_a_mesh_is_mirrored),
         cmocka_unit_test(everything_stays_finite_under_zero_scale),
+        cmocka_unit_test(numbers_that_all_but_vanish_count_as_zero),
         cmocka_unit_test(morphs_come_before_skinning),
         cmocka_unit_test(weights_of_zero_need_no_scratch),
         cmocka_unit_test(normals_stay_square_to_a_stretched_surface),

@@ -179,7 +179,19 @@ static void randomize_pose(pose *p, uint32_t node_count, uint32_t kind, bool dua
     }
 }
 
-static void check_random_mesh(uint32_t round, bool dual) {
+/* Puts joints that are not skewed under one parent that is. At times one has a stretch of its own.
+ */
+static void stretch_pose(pose *p, uint32_t node_count, uint64_t *seed) {
+    const ulna_matrix parent = random_matrix(SHEARED, seed);
+    const uint32_t odd_one = random_below(seed, 3 * node_count);
+    for (uint32_t i = 0; i < node_count; i++) {
+        ulna_matrix own = random_matrix(random_below(seed, SHEARED), seed);
+        own.m[0][0] += i == odd_one ? 0.001F : 0;
+        p->nodes[i] = ulna_matrix_mul(&parent, &own);
+    }
+}
+
+static void check_random_mesh(uint32_t round, bool dual, bool stretched) {
     static const uint32_t joint_counts[] = {1, 3, 17, 60, MAX_JOINTS};
     static pose p;
     uint64_t seed = round;
@@ -189,6 +201,9 @@ static void check_random_mesh(uint32_t round, bool dual) {
     ulna_model *model = fixture_model(joint_counts[round % 5], vertex_count, round % 9);
     fixture_randomize(model, MORPH_COUNT, &seed);
     randomize_pose(&p, model->node_count, random_below(&seed, KIND_COUNT), dual, &seed);
+    if (stretched) {
+        stretch_pose(&p, model->node_count, &seed);
+    }
     float weights[MORPH_COUNT];
     for (int i = 0; i < MORPH_COUNT; i++) {
         weights[i] = random_below(&seed, 2) ? random_between(&seed, -1, 1.5F) : 0;
@@ -217,18 +232,26 @@ static void check_random_mesh(uint32_t round, bool dual) {
 
 static void linear_skinning_matches_the_reference(void **state) {
     for (uint32_t round = 0; round < 90; round++) {
-        check_random_mesh(round, false);
+        check_random_mesh(round, false, false);
+    }
+}
+
+static void joints_under_a_stretched_parent_match_the_reference(void **state) {
+    for (uint32_t round = 0; round < 45; round++) {
+        check_random_mesh(round, false, true);
     }
 }
 
 static void dual_quaternions_match_the_reference(void **state) {
     for (uint32_t round = 0; round < 90; round++) {
-        check_random_mesh(round, true);
+        check_random_mesh(round, true, false);
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(linear_skinning_matches_the_reference),
-                                       cmocka_unit_test(dual_quaternions_match_the_reference)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(linear_skinning_matches_the_reference),
+        cmocka_unit_test(joints_under_a_stretched_parent_match_the_reference),
+        cmocka_unit_test(dual_quaternions_match_the_reference)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 #include "import/mesh/draft.h"
 #include "runtime/base/sort.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define EDIT(type, mesh, array) ULNA_AT(type, mesh, (mesh)->layout.array)
@@ -101,10 +102,14 @@ static ulna_mesh count_everything(const writer *w) {
     return header;
 }
 
+static float zero_if_negligible(float value) {
+    return fabsf(value) < MESH_NEGLIGIBLE ? 0 : value;
+}
+
 static void write_lane(float *block, uint32_t lane, ulna_vec3 v) {
-    block[lane] = v.x;
-    block[lane + ULNA_LANES] = v.y;
-    block[lane + 2 * ULNA_LANES] = v.z;
+    block[lane] = zero_if_negligible(v.x);
+    block[lane + ULNA_LANES] = zero_if_negligible(v.y);
+    block[lane + 2 * ULNA_LANES] = zero_if_negligible(v.z);
 }
 
 static void write_attributes(const writer *w, ulna_mesh *mesh) {

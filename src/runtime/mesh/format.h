@@ -19,6 +19,12 @@ enum {
     MESH_BLOCK_FLOATS = 3 * ULNA_LANES                   /* One attribute of one block. */
 };
 
+/*
+ * Matrices and vertices have smaller numbers than this only where rounding missed zero. They count
+ * as zero, since their products would be denormal, and so many times slower.
+ */
+#define MESH_NEGLIGIBLE 0x1p-50F
+
 /* What morphs and skinning change. */
 typedef enum mesh_attribute {
     MESH_POSITION,

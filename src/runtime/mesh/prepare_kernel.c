@@ -1,9 +1,13 @@
 /* From palette matrices to what blocks blend, with one slot in each lane. */
 #include "runtime/mesh/skin.h"
+#include "runtime/mesh/stretch.h"
 #include "runtime/simd/wide_interleave.h"
 
 /* Squared axes may differ by this share before normals need a matrix of their own. */
 #define SKEW_TOLERANCE (1.0F / 1024)
+
+/* Normal matrices that differ by less than this share of their size differ by rounding. */
+#define STRETCH_TOLERANCE 0x1p-17F
 
 /* Enough for axes whose lengths differ a thousandfold. */
 enum { POLAR_STEPS = 5 };
@@ -105,19 +109,44 @@ WIDE_INLINE void store_basis(skin_table *table, int row, uint32_t slot, basis m)
     store_column(table, row + 8, slot, m.z);
 }
 
+/* `rows[r][c]` is that number of each lane's matrix. */
+WIDE_INLINE void gather_rows(const ulna_matrix *palette, const uint16_t *slots, uint32_t left,
+                             wf rows[3][4]) {
+    if (WIDE > 4 && left <= 4) {
+        /* One quad holds them all, as for a prop or any small part, and the rest repeat it. */
+        WIDE_UNROLL
+        for (int i = 0; i < 12; i++) {
+            rows[i / 4][i % 4] = wf_repeat_quad(palette[slots[i % 4]].m[i / 4]);
+        }
+    } else {
+        const float *matrices[WIDE];
+        WIDE_UNROLL
+        for (size_t lane = 0; lane < WIDE; lane++) {
+            matrices[lane] = (const float *)&palette[slots[lane]];
+        }
+        WIDE_UNROLL
+        for (size_t i = 0; i < 12; i++) {
+            rows[i / 4][i % 4] = wf_gather_quads(matrices + i % 4, i / 4 * 4);
+        }
+    }
+    WIDE_UNROLL
+    for (int row = 0; row < 3; row++) {
+        wf_transpose_quads(rows[row]);
+        WIDE_UNROLL
+        for (int i = 0; i < 4; i++) {
+            const wm negligible = wf_less(wf_abs(rows[row][i]), wf_splat(MESH_NEGLIGIBLE));
+            rows[row][i] = wf_select(negligible, wf_splat(0), rows[row][i]);
+        }
+    }
+}
+
 static void gather_matrices(skin_table *table, const ulna_matrix *palette, const uint16_t *slots,
                             uint32_t slot_count) {
     uint32_t any_skewed = 0, any_mirrored = 0;
     for (uint32_t slot = 0; slot < slot_count; slot += WIDE) {
-        const float *matrices[WIDE];
-        WIDE_UNROLL
-        for (size_t lane = 0; lane < WIDE; lane++) {
-            matrices[lane] = (const float *)&palette[slots[slot + lane]];
-        }
-        wf x[4], y[4], z[4];
-        wf_gather_fours(matrices, 0, x);
-        wf_gather_fours(matrices, 4, y);
-        wf_gather_fours(matrices, 8, z);
+        wf rows[3][4];
+        gather_rows(palette, slots + slot, slot_count - slot, rows);
+        const wf *x = rows[0], *y = rows[1], *z = rows[2];
         const basis m = {{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}};
         store_basis(table, SKIN_MATRIX, slot, m);
         store_column(table, SKIN_MATRIX + 12, slot, (wvec3){x[3], y[3], z[3]});
@@ -133,14 +162,47 @@ static void gather_matrices(skin_table *table, const ulna_matrix *palette, const
 }
 
 static void derive_normal_matrices(skin_table *table, uint32_t slot_count) {
+    memset(table->skews, 0, sizeof table->skews);
     for (uint32_t slot = 0; slot < slot_count; slot += WIDE) {
         const basis m = load_basis(table, SKIN_MATRIX, slot);
         const wf handedness = wf_load(&table->rows[SKIN_HANDEDNESS][slot]);
         const wm skewed = is_skewed(m);
         store_basis(table, SKIN_NORMAL_MATRIX, slot,
                     basis_select(skewed, normal_matrix(m, handedness), m));
-        wf_store(table->skews + slot, wf_select(skewed, wf_splat(1), wf_splat(0)));
+        table->skews[slot / 32] |= wm_bits(skewed) << slot % 32;
     }
+}
+
+/* For the first slot's matrix M and normal matrix N, N / M, which is N N^T over a number. */
+static void derive_stretch(skin_table *table) {
+    float n[3][3], squared = 0;
+    for (int i = 0; i < 9; i++) {
+        n[i / 3][i % 3] = table->rows[SKIN_NORMAL_MATRIX + i / 3 * 4 + i % 3][0];
+    }
+    for (int i = 0; i < 3; i++) {
+        squared += n[0][i] * table->rows[SKIN_MATRIX + i][0];
+    }
+    const float factor = squared > ULNA_TINY ? 1 / squared : 0;
+    for (int i = 0; i < 9; i++) {
+        const int a = i / 3, b = i % 3;
+        table->stretch[a][b] = (n[0][a] * n[0][b] + n[1][a] * n[1][b] + n[2][a] * n[2][b]) * factor;
+    }
+}
+
+/* True where one ancestor's uneven scale is all that skews the slots, as on a squashed body. */
+static bool shares_stretch(const skin_table *table, uint32_t slot_count) {
+    for (uint32_t slot = 0; slot < slot_count; slot += WIDE) {
+        const basis m = load_basis(table, SKIN_MATRIX, slot);
+        const basis n = load_basis(table, SKIN_NORMAL_MATRIX, slot);
+        const basis error = {wvec3_sub(skin_stretch(table, m.x), n.x),
+                             wvec3_sub(skin_stretch(table, m.y), n.y),
+                             wvec3_sub(skin_stretch(table, m.z), n.z)};
+        const wf allowed = wf_mul(squared_size(m), wf_splat(STRETCH_TOLERANCE * STRETCH_TOLERANCE));
+        if (wm_bits(wf_less(squared_size(error), allowed)) != (1U << WIDE) - 1) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Finds each slot's rotation, and multiplies the columns of its matrices by it. */
@@ -167,7 +229,11 @@ void ULNA_KERNEL(ulna_skin_prepare)(skin_job *job, const ulna_matrix *palette,
     if (job->table.any_skewed) {
         derive_normal_matrices(&job->table, slot_count);
     }
+    job->table.shares_stretch = false;
     if (job->dual) {
         derive_rotations(&job->table, slot_count);
+    } else if (job->table.any_skewed && slot_count > 1) {
+        derive_stretch(&job->table);
+        job->table.shares_stretch = shares_stretch(&job->table, slot_count);
     }
 }

@@ -45,8 +45,11 @@ enum {
  */
 typedef struct skin_table {
     _Alignas(64) float rows[SKIN_ROWS][MESH_BATCH_SLOTS];
-    /* 1 where the normal matrix is not the matrix itself, or 0. Both are unset if none is. */
-    float skews[MESH_BATCH_SLOTS];
+    /* A bit where the normal matrix is not the matrix itself. Both are unset if none is. */
+    uint32_t skews[MESH_BATCH_SLOTS / 32];
+    /* If `shares_stretch`: the matrix that takes every slot's matrix to its normal matrix. */
+    float stretch[3][3];
+    bool shares_stretch;
     bool any_skewed;
     bool any_mirrored;
 } skin_table;

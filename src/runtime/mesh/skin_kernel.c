@@ -8,6 +8,7 @@
  * the same matrices.
  */
 #include "runtime/mesh/skin.h"
+#include "runtime/mesh/stretch.h"
 #include "runtime/simd/wide_interleave.h"
 
 /* WIDE vertices of a block. */
@@ -99,8 +100,7 @@ WIDE_INLINE wvec3 transform(wf columns[][4], wvec3 v, bool translate, const wqua
 }
 
 /* A direction that the joints collapse stays as it was. */
-WIDE_INLINE wvec3 transform_direction(wf columns[][4], wvec3 v, const wquat *inverse, bool raw) {
-    const wvec3 result = transform(columns, v, false, inverse);
+WIDE_INLINE wvec3 finish_direction(wvec3 result, wvec3 v, bool raw) {
     if (raw) {
         return result;
     }
@@ -109,13 +109,22 @@ WIDE_INLINE wvec3 transform_direction(wf columns[][4], wvec3 v, const wquat *inv
     return wvec3_select(wf_less(tiny, squared), wvec3_scale(result, factor), v);
 }
 
-WIDE_INLINE bool is_skewed(group g) {
-    for (size_t pick = 0; g.table->any_skewed && pick < g.pick_count; pick++) {
-        if (g.table->skews[g.picks[pick]] != 0) {
-            return true;
+/* What a block's normals go through. */
+typedef enum normal_path { MATRIX, MATRIX_AND_STRETCH, NORMAL_MATRIX } normal_path;
+
+WIDE_INLINE normal_path path_of(group g) {
+    if (!g.table->any_skewed) {
+        return MATRIX;
+    }
+    if (g.table->shares_stretch) {
+        return g.pick_count > 1 ? MATRIX_AND_STRETCH : NORMAL_MATRIX;
+    }
+    for (size_t pick = 0; pick < g.pick_count; pick++) {
+        if (g.table->skews[g.picks[pick] / 32] >> g.picks[pick] % 32 & 1) {
+            return NORMAL_MATRIX;
         }
     }
-    return false;
+    return MATRIX;
 }
 
 /* A tangent's w flips where most of the vertex's weight is on joints that mirror. */
@@ -132,81 +141,140 @@ WIDE_INLINE wf tangent_sign(group g, const float *signs) {
 typedef struct variant {
     bool dual;
     bool plain; /* Positions and normals alone, with no morph. */
-    bool even;  /* No slot is skewed. */
 } variant;
+
+/* What the loop needs of its job: a copy, which the stores cannot alias. */
+typedef struct skinner {
+    skin_stream positions, normals, tangents;
+    const skin_table *table;
+    const uint8_t *sizes;
+    mesh_cursor at;
+    uint32_t end;
+    const float *signs;
+    float *signed_weights;
+    bool raw;
+} skinner;
 
 WIDE_INLINE wvec3 load(const skin_stream *stream, size_t block, size_t lane, variant kind) {
     return wvec3_load(lane + (kind.plain ? stream->bind + block * MESH_BLOCK_FLOATS
                                          : skin_stream_block(stream, block)));
 }
 
+WIDE_INLINE void skin_group(skinner *work, group given, size_t lane, variant kind,
+                            normal_path path) {
+    const size_t block = work->at.block;
+    const int height = kind.dual ? 4 : 3;
+    group g = given;
+    wquat inverse_rotation;
+    const wquat *inverse = kind.dual ? &inverse_rotation : NULL;
+    if (kind.dual) {
+        inverse_rotation = blend_rotations(given, work->signed_weights);
+        g.weights = work->signed_weights;
+    }
+    wf columns[4][4];
+    blend(g, SKIN_MATRIX, 4, height, columns);
+
+    const wvec3 position = load(&work->positions, block, lane, kind);
+    wvec3_store_packed(work->positions.output, transform(columns, position, true, inverse));
+    work->positions.output += 3 * WIDE;
+    if (!kind.plain && work->tangents.output) {
+        const wvec3 tangent = load(&work->tangents, block, lane, kind);
+        const wvec3 turned = transform(columns, tangent, false, inverse);
+        wvec4_store_packed(work->tangents.output, finish_direction(turned, tangent, work->raw),
+                           tangent_sign(given, work->signs + block * ULNA_LANES + lane));
+        work->tangents.output += 4 * WIDE;
+    }
+    if (kind.plain || work->normals.output) {
+        if (path == NORMAL_MATRIX) {
+            blend(g, SKIN_NORMAL_MATRIX, 3, height, columns);
+        }
+        const wvec3 normal = load(&work->normals, block, lane, kind);
+        wvec3 turned = transform(columns, normal, false, inverse);
+        if (!kind.dual && path == MATRIX_AND_STRETCH) {
+            turned = skin_stretch(g.table, turned);
+        }
+        wvec3_store_packed(work->normals.output, finish_direction(turned, normal, work->raw));
+        work->normals.output += 3 * WIDE;
+    }
+}
+
+WIDE_INLINE void skin_block(skinner *work, group g, variant kind, normal_path path) {
+    WIDE_KEEP_LOOP
+    for (size_t lane = 0; lane < ULNA_LANES; lane += WIDE) {
+        skin_group(work, g, lane, kind, path);
+        g.weights += g.pick_count > 1 ? WIDE : 0;
+    }
+}
+
+/* Skins blocks for as long as they have `pick_count` picks. */
+WIDE_INLINE void skin_run(skinner *work, uint32_t pick_count, variant kind) {
+    do {
+        const group g = {work->table, work->at.picks, pick_count, work->at.weights};
+        const normal_path path = path_of(g);
+        /* A plain block has a copy for each path, as a branch within it costs registers. */
+        if (!kind.plain) {
+            skin_block(work, g, kind, path);
+        } else if (path == MATRIX) {
+            skin_block(work, g, kind, MATRIX);
+        } else if (path == MATRIX_AND_STRETCH) {
+            skin_block(work, g, kind, MATRIX_AND_STRETCH);
+        } else {
+            skin_block(work, g, kind, NORMAL_MATRIX);
+        }
+        mesh_next_block(&work->at, pick_count);
+    } while (work->at.block < work->end && work->sizes[work->at.block] == pick_count);
+}
+
 WIDE_INLINE void skin_blocks(skin_job *job, uint32_t block_count, variant kind,
                              float *signed_weights) {
-    /* Copies, which the stores cannot alias. */
-    skin_stream positions = job->streams[MESH_POSITION], normals = job->streams[MESH_NORMAL],
-                tangents = job->streams[MESH_TANGENT];
-    const uint8_t *sizes = MESH_ARRAY(uint8_t, job->mesh, block_sizes);
-    const float *signs = MESH_ARRAY(float, job->mesh, tangent_signs);
-    const bool raw = job->raw_normals;
-    const int height = kind.dual ? 4 : 3;
-    mesh_cursor at = job->at;
-
-    for (const uint32_t end = at.block + block_count; at.block < end;) {
-        const size_t block = at.block;
-        const uint32_t pick_count = sizes[block];
-        for (size_t lane = 0; lane < ULNA_LANES; lane += WIDE) {
-            const group given = {&job->table, at.picks, pick_count,
-                                 at.weights + (pick_count > 1 ? lane : 0)};
-            group g = given;
-            wquat inverse_rotation;
-            const wquat *inverse = kind.dual ? &inverse_rotation : NULL;
-            if (kind.dual) {
-                inverse_rotation = blend_rotations(given, signed_weights);
-                g.weights = signed_weights;
-            }
-            wf columns[4][4];
-            blend(g, SKIN_MATRIX, 4, height, columns);
-
-            const wvec3 position = load(&positions, block, lane, kind);
-            wvec3_store_packed(positions.output, transform(columns, position, true, inverse));
-            positions.output += 3 * WIDE;
-            if (!kind.plain && tangents.output) {
-                const wvec3 tangent = load(&tangents, block, lane, kind);
-                wvec4_store_packed(tangents.output,
-                                   transform_direction(columns, tangent, inverse, raw),
-                                   tangent_sign(given, signs + block * ULNA_LANES + lane));
-                tangents.output += 4 * WIDE;
-            }
-            if (kind.plain || normals.output) {
-                if (!kind.even && is_skewed(g)) {
-                    blend(g, SKIN_NORMAL_MATRIX, 3, height, columns);
-                }
-                const wvec3 normal = load(&normals, block, lane, kind);
-                wvec3_store_packed(normals.output,
-                                   transform_direction(columns, normal, inverse, raw));
-                normals.output += 3 * WIDE;
-            }
+    skinner work = {.positions = job->streams[MESH_POSITION],
+                    .normals = job->streams[MESH_NORMAL],
+                    .tangents = job->streams[MESH_TANGENT],
+                    .table = &job->table,
+                    .sizes = MESH_ARRAY(uint8_t, job->mesh, block_sizes),
+                    .at = {job->at.block, job->at.picks, job->at.weights},
+                    .end = job->at.block + block_count,
+                    .signs = MESH_ARRAY(float, job->mesh, tangent_signs),
+                    .raw = job->raw_normals};
+    work.signed_weights = signed_weights;
+    while (work.at.block < work.end) {
+        /* The commonest counts have copies with no loop over the picks. */
+        const uint32_t pick_count = work.sizes[work.at.block];
+        if (kind.plain && pick_count == 1) {
+            skin_run(&work, 1, kind);
+        } else if (kind.plain && pick_count == 2) {
+            skin_run(&work, 2, kind);
+        } else {
+            skin_run(&work, pick_count, kind);
         }
-        mesh_next_block(&at, pick_count);
     }
-    job->at = at;
-    job->streams[MESH_POSITION].output = positions.output;
-    job->streams[MESH_NORMAL].output = normals.output;
-    job->streams[MESH_TANGENT].output = tangents.output;
+    /* Field by field: a wider copy would have to wait for the narrow stores before it. */
+    job->at.block = work.at.block;
+    job->at.picks = work.at.picks;
+    job->at.weights = work.at.weights;
+    job->streams[MESH_POSITION].output = work.positions.output;
+    job->streams[MESH_NORMAL].output = work.normals.output;
+    job->streams[MESH_TANGENT].output = work.tangents.output;
+}
+
+static void skin_any(skin_job *job, uint32_t block_count) {
+    skin_blocks(job, block_count, (variant){0}, NULL);
+}
+
+static void skin_plain(skin_job *job, uint32_t block_count) {
+    skin_blocks(job, block_count, (variant){.plain = true}, NULL);
+}
+
+static void skin_dual(skin_job *job, uint32_t block_count) {
+    _Alignas(64) float signed_weights[MESH_BATCH_SLOTS * ULNA_LANES];
+    skin_blocks(job, block_count, (variant){.dual = true}, signed_weights);
 }
 
 void ULNA_KERNEL(ulna_skin_blocks)(skin_job *job, uint32_t block_count) {
+    /* Inlined, they would all pay for each other's stack and setup. */
+    static ulna_skin_blocks_function *const loops[] = {skin_any, skin_plain, skin_dual};
     const skin_stream *streams = job->streams;
     const bool plain = streams[MESH_NORMAL].output && !streams[MESH_TANGENT].output &&
                        !streams[MESH_POSITION].moved && !streams[MESH_NORMAL].moved;
-    if (job->dual) {
-        _Alignas(64) float signed_weights[MESH_BATCH_SLOTS * ULNA_LANES];
-        skin_blocks(job, block_count, (variant){.dual = true}, signed_weights);
-    } else if (!plain) {
-        skin_blocks(job, block_count, (variant){0}, NULL);
-    } else if (job->table.any_skewed) {
-        skin_blocks(job, block_count, (variant){.plain = true}, NULL);
-    } else {
-        skin_blocks(job, block_count, (variant){.plain = true, .even = true}, NULL);
-    }
+    loops[job->dual ? 2 : plain](job, block_count);
 }
