@@ -1,4 +1,5 @@
 /* Random graphs and inputs: rollback, long steps, and damage. */
+#include "runtime/animator/machine.h"
 #include "runtime/asset/container.h"
 #include "support/actor.h"
 #include "support/sample_model.h"
@@ -245,6 +246,71 @@ static void one_large_step_fires_the_events_of_many_small_ones(void **state) {
     assert_true(compared > 5000);
 }
 
+/* Leaves every step to the full tests for transitions and events. */
+static void forget_what_is_calm(const ulna_animator *animator, const ulna_graph *graph) {
+    for (uint32_t i = 0; i < graph->states.count; i++) {
+        ulna_bound_state *each = &animator->states[i];
+        each->guards.complete = false;
+        for (uint32_t k = 0; k < each->stored.points.count * each->segment_count; k++) {
+            each->points[k / each->segment_count].segments[k % each->segment_count].busy_cells =
+                UINT64_MAX;
+        }
+    }
+}
+
+/* A short step, which often ends within a flick of the next event. */
+static ulna_time step_near_event(uint64_t *seed, actor *who) {
+    const ulna_time time = 1 + random_below(seed, (uint32_t)(ULNA_SECOND / 40));
+    void *ahead = saved(who->logic, ulna_logic_size(who->animator));
+    ulna_animator_advance(who->animator, ahead, time, &who->step);
+    return who->step.event_count ? who->step.events[0].delay - 1 + random_below(seed, 3) : time;
+}
+
+static void the_tables_of_calm_steps_change_no_result(void **state) {
+    uint32_t event_count = 0;
+    for (uint64_t trial = 0; trial < 60; trial++) {
+        uint64_t seed = trial + 500;
+        const ulna_animator_desc desc = random_desc(&seed, true);
+        actor quick = actor_of(desc), full = actor_of(desc);
+        const size_t size = ulna_logic_size(full.animator);
+        forget_what_is_calm(full.animator, desc.graph);
+        for (int i = 0; i < 600; i++) {
+            if (one_in(&seed, 10)) {
+                stir(&seed, &full);
+                memcpy(quick.logic, full.logic, size);
+            }
+            const ulna_time time = step_near_event(&seed, &full);
+            ulna_animator_advance(full.animator, full.logic, time, &full.step);
+            ulna_animator_advance(quick.animator, quick.logic, time, &quick.step);
+            assert_memory_equal(quick.logic, full.logic, size);
+            assert_int_equal(quick.step.event_count, full.step.event_count);
+            event_count += full.step.event_count;
+        }
+    }
+    assert_true(event_count > 2000);
+}
+
+static void a_guard_never_blocks_a_condition_that_holds(void **state) {
+    static const float values[] = {-1, -2e-20F, 0, 2e-20F, 0.99999994F, 1, 1.0000001F};
+    const ulna_stored_parameter number = {.type = ULNA_PARAMETER_NUMBER};
+    const ulna_stored_transition way = {.conditions = {0, 1}};
+    for (uint32_t i = 0; i < (ULNA_AT_MOST + 1) * COUNT_OF(values); i++) {
+        const ulna_stored_condition test = {0, i % (ULNA_AT_MOST + 1),
+                                            values[i / (ULNA_AT_MOST + 1)]};
+        const ulna_animator animator = {
+            .view = {.parameters = &number, .transitions = &way, .conditions = &test}};
+        ulna_bound_state guarded = {.stored.transitions = {0, 1}};
+        ulna_state_guard(&animator.view, &guarded);
+        bool ever_blocks = false;
+        for (const float *value = values; value < values + COUNT_OF(values); value++) {
+            const bool blocks = ulna_guards_hold(&guarded, value);
+            assert_false(blocks && ulna_conditions_hold(&animator, &way, value, 0));
+            ever_blocks = ever_blocks || blocks;
+        }
+        assert_true(ever_blocks || test.value != 0);
+    }
+}
+
 static bool plays_if_it_opens(ulna_animator_desc desc, const void *bytes, size_t size) {
     ulna_error error;
     if (ulna_graph_open(bytes, size, &desc.graph, &error)) {
@@ -304,6 +370,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restored_character_gives_the_same_bits_on_every_isa),
         cmocka_unit_test(one_large_step_fires_the_events_of_many_small_ones),
+        cmocka_unit_test(the_tables_of_calm_steps_change_no_result),
+        cmocka_unit_test(a_guard_never_blocks_a_condition_that_holds),
         cmocka_unit_test(a_damaged_graph_is_refused_or_plays_safely),
         cmocka_unit_test(opening_an_asset_checks_its_graph),
     };

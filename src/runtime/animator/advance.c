@@ -216,6 +216,37 @@ static ulna_root_motion gather(ulna_logic *logic, ulna_travel travel) {
         (float)(fabs(travel.yaw) > 3 ? ulna_wrap_yaw(travel.yaw) : travel.yaw)};
 }
 
+/* The layers above the first. Rarer work stays apart, to keep the commonest step short. */
+WIDE_APART void advance_upper(const ulna_animator *animator, ulna_logic *logic, ulna_time time,
+                              ulna_step *step) {
+    for (uint32_t layer = 1; layer < animator->layer_count; layer++) {
+        if (!glide(animator, logic, layer, time, NULL)) {
+            advance_in_pieces(animator, logic, layer, time, step);
+            return;
+        }
+    }
+}
+
+/* `travel` is NULL without root motion. */
+WIDE_INLINE void advance_layers(const ulna_animator *animator, ulna_logic *logic, ulna_time time,
+                                ulna_step *step, ulna_travel *travel) {
+    if (!glide(animator, logic, 0, time, travel)) {
+        const ulna_travel whole = advance_in_pieces(animator, logic, 0, time, step);
+        if (travel) {
+            *travel = whole;
+        }
+    } else if (animator->layer_count > 1) {
+        advance_upper(animator, logic, time, step);
+    }
+}
+
+WIDE_APART void advance_with_root(const ulna_animator *animator, ulna_logic *logic, ulna_time time,
+                                  ulna_step *step) {
+    ulna_travel travel = {0};
+    advance_layers(animator, logic, time, step, &travel);
+    step->root = gather(logic, travel);
+}
+
 bool ulna_animator_advance(const ulna_animator *animator, ulna_logic *logic, ulna_time time,
                            ulna_step *step) {
     ulna_step unread;
@@ -225,18 +256,10 @@ bool ulna_animator_advance(const ulna_animator *animator, ulna_logic *logic, uln
     time = time < 0 ? 0 : time < ULNA_MAX_STEP ? time : ULNA_MAX_STEP;
     logic->clock += (uint64_t)time;
 
-    ulna_travel travel = {0};
-    uint32_t layer = travels(animator, 0) && glide(animator, logic, 0, time, &travel);
-    while (layer < animator->layer_count && !travels(animator, layer) &&
-           glide(animator, logic, layer, time, NULL)) {
-        layer++;
-    }
-    if (layer < animator->layer_count) {
-        const ulna_travel rest = advance_in_pieces(animator, logic, layer, time, report);
-        travel = layer == 0 ? rest : travel;
-    }
-    if (animator->root_joint != ULNA_NONE) {
-        report->root = gather(logic, travel);
+    if (animator->root_joint == ULNA_NONE) {
+        advance_layers(animator, logic, time, report, NULL);
+    } else {
+        advance_with_root(animator, logic, time, report);
     }
     return !step || step->unlisted == 0;
 }

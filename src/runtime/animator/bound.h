@@ -10,6 +10,7 @@
 enum {
     ULNA_MAX_SYNC_MARKERS = 32,
     ULNA_MAX_SEGMENTS = ULNA_MAX_SYNC_MARKERS + 1,
+    ULNA_MAX_GUARDS = 8,
     ULNA_MAX_SOURCES = 3 /* The clips of a state that have weight at once. */
 };
 
@@ -43,6 +44,8 @@ typedef struct ulna_segment {
     ulna_time start; /* Rising, so past the duration where the clip has wrapped round. */
     ulna_time length;
     double pace; /* Its vote on the blend's length. A still pose votes as a moving clip does. */
+    uint64_t busy_cells;    /* Of 64 equal parts, those that hold an event or the clip's seam. */
+    double cells_per_flick; /* The most that a clock passes, whatever the weights. */
 } ulna_segment;
 
 typedef struct ulna_bound_point {
@@ -57,6 +60,18 @@ typedef struct ulna_triangle {
     uint8_t corners[3];
 } ulna_triangle;
 
+/* Strictly between these, a parameter blocks every transition that it guards. */
+typedef struct ulna_guard {
+    uint32_t parameter;
+    float low, high;
+} ulna_guard;
+
+typedef struct ulna_guards {
+    bool complete; /* They guard every way out of the state. */
+    uint32_t count;
+    ulna_guard list[ULNA_MAX_GUARDS];
+} ulna_guards;
+
 typedef struct ulna_bound_state {
     ulna_stored_state stored;
     ulna_bound_point *points;
@@ -67,6 +82,7 @@ typedef struct ulna_bound_state {
     const struct ulna_bound_state *outer; /* The nearest machine around it with transitions. */
     const ulna_pose *reference;           /* In an additive layer. */
     const char *name;
+    ulna_guards guards;
 } ulna_bound_state;
 
 typedef struct ulna_bound_layer {

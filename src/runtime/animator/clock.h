@@ -16,6 +16,9 @@ static inline double ulna_limit_speed(double speed) {
 
 /* Rounds away from zero, so that ten steps of 1 s at a speed of 0.1 do reach 1 s. */
 static inline ulna_rate ulna_rate_of(double speed) {
+    if (speed == 1) {
+        return INT64_C(1) << 32;
+    }
     const double exact = ulna_limit_speed(speed) * 0x1p32;
     const ulna_rate rate = (ulna_rate)exact;
     return (double)rate == exact ? rate : rate + (exact > 0 ? 1 : -1);
@@ -44,9 +47,12 @@ static inline ulna_time ulna_blended_length(const ulna_bound_state *state, const
                                             uint32_t segment) {
     const double first = state->points[voice->points[0]].segments[segment].pace;
     const double second = state->points[voice->points[1]].segments[segment].pace;
-    const double third = state->points[voice->points[2]].segments[segment].pace;
-    return (ulna_time)(first + voice->shares[0] * (second - first) +
-                       voice->shares[1] * (third - first) + 0.5);
+    double length = first + voice->shares[0] * (second - first);
+    if (voice->shares[1] > 0) {
+        length +=
+            voice->shares[1] * (state->points[voice->points[2]].segments[segment].pace - first);
+    }
+    return (ulna_time)(length + 0.5);
 }
 
 /* `offset` of `from`, as a part of `to`. Exact at both ends. */
@@ -61,7 +67,7 @@ static inline ulna_time ulna_unwrapped_time(const ulna_bound_point *point, uint3
     return own->start + ulna_rescale(offset, length, own->length);
 }
 
-static inline ulna_time ulna_clip_time(const ulna_bound_point *point, const ulna_voice *voice) {
+static inline ulna_time ulna_point_time(const ulna_bound_point *point, const ulna_voice *voice) {
     const ulna_time time = ulna_unwrapped_time(point, voice->segment, voice->offset, voice->length);
     return time >= point->wrap ? time - point->wrap : time;
 }

@@ -2,6 +2,7 @@
  * Binding an animator. The same walk runs twice: without memory it only adds up what it would
  * take, and with memory it fills that in.
  */
+#include "runtime/animator/calm.h"
 #include "runtime/animator/history.h"
 #include "runtime/animator/mirror.h"
 #include "runtime/animator/plan.h"
@@ -127,11 +128,13 @@ static void bind_state(builder *build, uint32_t index) {
         const ulna_bound_state *parent = &states[stored.parent];
         state->outer = parent->stored.transitions.count ? parent : parent->outer;
     }
+    ulna_state_guard(&plan->view, state);
     for (uint32_t i = 0; i < count; i++) {
         state->points[i].segments = segments + i * room;
     }
     if (count > 0) {
         ulna_state_segment(state);
+        ulna_state_mark_cells(state);
     }
     if (is_plane) {
         ulna_plane_triangulate(state);

@@ -26,8 +26,7 @@ ulna_logic *ulna_logic_create(const ulna_animator *animator, void *memory) {
 void ulna_animator_set(const ulna_animator *animator, ulna_logic *logic, uint32_t parameter,
                        float value) {
     assert(parameter < animator->parameter_count);
-    /* What is nearly denormal becomes 0 too, so that flushing to zero changes nothing. */
-    if (!(fabsf(value) > 1e-20F && fabsf(value) <= ULNA_MAX_NUMBER)) {
+    if (!(fabsf(value) > ULNA_LEAST_NUMBER && fabsf(value) <= ULNA_MAX_NUMBER)) {
         value = fabsf(value) > ULNA_MAX_NUMBER ? copysignf(ULNA_MAX_NUMBER, value) : 0;
     }
     const bool is_number = animator->view.parameters[parameter].type == ULNA_PARAMETER_NUMBER;

@@ -6,6 +6,9 @@
 
 enum { ULNA_MAX_VOICES = 4 };
 
+/* A parameter no larger becomes 0, so that flushing denormals to zero changes nothing. */
+#define ULNA_LEAST_NUMBER 1e-20F
+
 enum {
     ULNA_VOICE_FRESH = 1,     /* It has not moved yet, so events right here are still to fire. */
     ULNA_VOICE_RETURNING = 2, /* On the way back of a ping-pong. */

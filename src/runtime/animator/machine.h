@@ -2,7 +2,7 @@
 #ifndef ULNA_MACHINE_H
 #define ULNA_MACHINE_H
 
-#include "runtime/animator/clock.h"
+#include "runtime/animator/calm.h"
 
 /*
  * A trigger is 1 when set. A layer that uses it leaves -1 minus its number there, so that at the
@@ -41,6 +41,9 @@ static inline bool ulna_conditions_hold(const ulna_animator *animator,
 /* True if no way out of a state has its conditions met, as in most steps. */
 static inline bool ulna_state_stays(const ulna_animator *animator, const ulna_bound_state *state,
                                     const float *parameters, uint32_t layer) {
+    if (ulna_guards_hold(state, parameters)) {
+        return true;
+    }
     for (; state; state = state->outer) {
         const ulna_run run = state->stored.transitions;
         for (uint32_t i = run.first; i < run.first + run.count; i++) {

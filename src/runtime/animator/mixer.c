@@ -8,7 +8,7 @@ static ulna_time matching_position(const ulna_animator *animator, const ulna_voi
     const ulna_bound_point *from = &animator->states[old->state].points[old->points[0]];
     const ulna_bound_point *to = &animator->states[voice->state].points[voice->points[0]];
     const ulna_time time = ulna_matching_time(
-        (ulna_gait){from->clip.clip, ulna_is_mirrored(old, from)}, ulna_clip_time(from, old),
+        (ulna_gait){from->clip.clip, ulna_is_mirrored(old, from)}, ulna_point_time(from, old),
         (ulna_gait){to->clip.clip, ulna_is_mirrored(voice, to)});
     const ulna_time position = ulna_cycle_locate(cycle, to, time);
     return position < 0 ? position + cycle->duration : position;

@@ -25,8 +25,8 @@ static ulna_pose *scratch(const poser *work, uint32_t index) {
     return ulna_at(work->job->scratch, (uint64_t)index * work->animator->pose_size);
 }
 
-void ulna_clip_show(const ulna_animator *animator, const ulna_bound_clip *clip, ulna_time time,
-                    bool mirrored, ulna_pose *spare, ulna_pose *pose) {
+WIDE_INLINE void show(const ulna_animator *animator, const ulna_bound_clip *clip, ulna_time time,
+                      bool mirrored, ulna_pose *spare, ulna_pose *pose) {
     if (!clip->binding) {
         ulna_pose_create(animator->skeleton, pose);
         return;
@@ -41,16 +41,28 @@ void ulna_clip_show(const ulna_animator *animator, const ulna_bound_clip *clip, 
     }
 }
 
-static void blend_clips(const poser *work, const ulna_bound_state *state, const ulna_voice *voice,
-                        ulna_pose *pose) {
+void ulna_clip_show(const ulna_animator *animator, const ulna_bound_clip *clip, ulna_time time,
+                    bool mirrored, ulna_pose *spare, ulna_pose *pose) {
+    show(animator, clip, time, mirrored, spare, pose);
+}
+
+WIDE_INLINE void blend_clips(const poser *work, const ulna_bound_state *state,
+                             const ulna_voice *voice, ulna_pose *pose) {
     const ulna_animator *animator = work->animator;
     const uint32_t count = ulna_source_count(voice);
+    /* All at once, so that no sampling but the first waits for a division. */
+    ulna_time times[ULNA_MAX_SOURCES];
+    WIDE_UNROLL
+    for (uint32_t i = 0; i < ULNA_MAX_SOURCES; i++) {
+        times[i] = i < count ? ulna_point_time(&state->points[voice->points[i]], voice) : 0;
+    }
     ulna_layer sources[ULNA_MAX_SOURCES];
-    for (uint32_t i = 0; i < count; i++) {
+    WIDE_UNROLL
+    for (uint32_t i = 0; i < ULNA_MAX_SOURCES && i < count; i++) {
         const ulna_bound_point *point = &state->points[voice->points[i]];
         ulna_pose *into = i ? scratch(work, SECOND_SOURCE + i - 1) : pose;
-        ulna_clip_show(animator, &point->clip, ulna_clip_time(point, voice),
-                       ulna_is_mirrored(voice, point), scratch(work, UNMIRRORED), into);
+        show(animator, &point->clip, times[i], ulna_is_mirrored(voice, point),
+             scratch(work, UNMIRRORED), into);
         sources[i] = (ulna_layer){into, ulna_source_weight(voice, i), NULL};
     }
     if (count == 2) {
@@ -161,9 +173,22 @@ static void apply_layer(const poser *work, uint32_t index, ulna_pose *pose) {
     }
 }
 
+/* Whether the pose is that of one state's clips, with nothing under or over them. */
+static bool shows_clips_alone(const poser *work) {
+    const ulna_mixer *mixer = work->logic->mixers;
+    return work->animator->layer_count == 1 && mixer->voice_count == 1 && !trail_of(work, 0) &&
+           work->animator->states[mixer->voices->state].segment_count > 0 &&
+           hides_all_below(work, 0);
+}
+
 void ulna_animator_pose(const ulna_animator *animator, const ulna_logic *logic,
                         const ulna_pose_job *job, ulna_pose *pose) {
     const poser work = {animator, logic, job};
+    if (shows_clips_alone(&work)) {
+        const ulna_voice *voice = logic->mixers->voices;
+        blend_clips(&work, &animator->states[voice->state], voice, pose);
+        return;
+    }
     uint32_t next = animator->layer_count;
     while (next > 0 && !hides_all_below(&work, next - 1)) {
         next--;

@@ -2,6 +2,7 @@
 #ifndef ULNA_VOICE_H
 #define ULNA_VOICE_H
 
+#include "runtime/animator/calm.h"
 #include "runtime/animator/events.h"
 #include "runtime/animator/travel.h"
 #include "runtime/simd/kernel.h"
@@ -33,7 +34,8 @@ WIDE_INLINE bool ulna_voice_glide(const ulna_animator *animator, const ulna_boun
         return false;
     }
     ulna_travel_blend blend = {0};
-    const uint32_t count = travel ? ulna_source_count(voice) : 1;
+    const bool clear = ulna_cells_are_clear(state, voice, distance);
+    const uint32_t count = travel ? ulna_source_count(voice) : !clear;
     WIDE_UNROLL
     for (uint32_t i = 0; i < ULNA_MAX_SOURCES && i < count; i++) {
         const ulna_bound_point *point = &state->points[voice->points[i]];
@@ -43,7 +45,8 @@ WIDE_INLINE bool ulna_voice_glide(const ulna_animator *animator, const ulna_boun
             from -= point->wrap;
             to -= point->wrap;
         }
-        if (from < 0 || to < 0 || (i == 0 && ulna_event_between(&point->clip, from, to))) {
+        if (from < 0 || to < 0 ||
+            (i == 0 && !clear && ulna_event_between(&point->clip, from, to))) {
             return false;
         }
         if (travel && point->clip.path) {

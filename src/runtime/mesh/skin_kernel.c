@@ -257,24 +257,23 @@ WIDE_INLINE void skin_blocks(skin_job *job, uint32_t block_count, variant kind,
     job->streams[MESH_TANGENT].output = work.tangents.output;
 }
 
-static void skin_any(skin_job *job, uint32_t block_count) {
+/* Inlined, these would all pay for each other's stack and setup. */
+WIDE_APART void skin_any(skin_job *job, uint32_t block_count) {
     skin_blocks(job, block_count, (variant){0}, NULL);
 }
 
-static void skin_plain(skin_job *job, uint32_t block_count) {
+WIDE_APART void skin_plain(skin_job *job, uint32_t block_count) {
     skin_blocks(job, block_count, (variant){.plain = true}, NULL);
 }
 
-static void skin_dual(skin_job *job, uint32_t block_count) {
+WIDE_APART void skin_dual(skin_job *job, uint32_t block_count) {
     _Alignas(64) float signed_weights[MESH_BATCH_SLOTS * ULNA_LANES];
     skin_blocks(job, block_count, (variant){.dual = true}, signed_weights);
 }
 
 void ULNA_KERNEL(ulna_skin_blocks)(skin_job *job, uint32_t block_count) {
-    /* Inlined, they would all pay for each other's stack and setup. */
-    static ulna_skin_blocks_function *const loops[] = {skin_any, skin_plain, skin_dual};
     const skin_stream *streams = job->streams;
     const bool plain = streams[MESH_NORMAL].output && !streams[MESH_TANGENT].output &&
                        !streams[MESH_POSITION].moved && !streams[MESH_NORMAL].moved;
-    loops[job->dual ? 2 : plain](job, block_count);
+    (job->dual ? skin_dual : plain ? skin_plain : skin_any)(job, block_count);
 }

@@ -18,9 +18,11 @@
 #endif
 
 #ifdef __OPTIMIZE__
+#define WIDE_APART static __attribute__((noinline))
 #define WIDE_UNROLL _Pragma("GCC unroll 16")
 #define WIDE_KEEP_LOOP _Pragma("GCC unroll 1")
 #else
+#define WIDE_APART static __declspec(noinline)
 #define WIDE_UNROLL
 #define WIDE_KEEP_LOOP
 #endif
