@@ -16,6 +16,7 @@ typedef struct stepper {
     ulna_logic *logic;
     ulna_step *step;
     const float *parameters;
+    ulna_exit exits[ULNA_MAX_LAYERS]; /* As planned for this piece. */
     uint32_t passage_count;
     ulna_passage passages[ULNA_MAX_LAYERS + 1]; /* One for each layer with events, and a spare. */
 } stepper;
@@ -89,7 +90,8 @@ static ulna_time fade_piece(ulna_time left) {
 }
 
 /* Takes the transitions that are due, and returns how long the next piece may be. */
-static ulna_time plan(stepper *move, uint32_t first_layer, ulna_time left, ulna_exit *exits) {
+static ulna_time plan(stepper *move, uint32_t first_layer, ulna_time left) {
+    ulna_exit *exits = move->exits;
     const ulna_animator *animator = move->animator;
     bool any_entered = false;
     for (uint32_t layer = first_layer; layer < animator->layer_count; layer++) {
@@ -134,8 +136,8 @@ static ulna_time plan(stepper *move, uint32_t first_layer, ulna_time left, ulna_
 }
 
 /* Returns whether there were any. */
-static bool take_exits(stepper *move, uint32_t first_layer, ulna_time piece,
-                       const ulna_exit *exits) {
+static bool take_exits(stepper *move, uint32_t first_layer, ulna_time piece) {
+    const ulna_exit *exits = move->exits;
     const ulna_animator *animator = move->animator;
     bool any = false;
     for (uint32_t layer = first_layer; layer < animator->layer_count; layer++) {
@@ -163,8 +165,7 @@ static ulna_travel advance_in_pieces(const ulna_animator *animator, ulna_logic *
     ulna_time elapsed = 0;
     uint32_t exit_count = 0, instants = 0;
     do {
-        ulna_exit exits[ULNA_MAX_LAYERS];
-        const ulna_time piece = plan(&move, first_layer, time - elapsed, exits);
+        const ulna_time piece = plan(&move, first_layer, time - elapsed);
         move.passage_count = 0;
         for (uint32_t layer = first_layer; layer < animator->layer_count && piece > 0; layer++) {
             if (!logic->mixers[layer].paused) {
@@ -173,7 +174,7 @@ static ulna_travel advance_in_pieces(const ulna_animator *animator, ulna_logic *
             }
         }
         ulna_passages_list(move.passages, move.passage_count, elapsed, piece, step);
-        exit_count += take_exits(&move, first_layer, piece, exits);
+        exit_count += take_exits(&move, first_layer, piece);
         elapsed += piece;
         instants = piece > 1 ? 0 : instants + 1;
         if (exit_count >= ULNA_MAX_EXITS_IN_A_STEP || instants > MOST_INSTANTS) {

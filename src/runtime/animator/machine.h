@@ -44,14 +44,15 @@ static inline bool ulna_state_stays(const ulna_animator *animator, const ulna_bo
     if (ulna_guards_hold(state, parameters)) {
         return true;
     }
-    for (; state; state = state->outer) {
+    do {
         const ulna_run run = state->stored.transitions;
         for (uint32_t i = run.first; i < run.first + run.count; i++) {
             if (ulna_conditions_hold(animator, &animator->view.transitions[i], parameters, layer)) {
                 return false;
             }
         }
-    }
+        state = state->outer;
+    } while (state);
     return true;
 }
 
