@@ -205,7 +205,7 @@ class Limits(CommandTest):
     @unittest.skipIf(SANITIZED, "the sanitizer needs terabytes of address space")
     def test_no_cap_crashes_the_libraries_beneath(self):
         instances(1, 24_000).save(self.folder / "model.gltf")
-        command = [ULNA, "import", "model.gltf", "--no-meshlets", "-o", "out"]
+        command = [ULNA, "import", "model.gltf", "-o", "out"]
         caps = range(8 * MEBIBYTE, 256 * MEBIBYTE, MEBIBYTE // 2)
 
         def run(size, *words):

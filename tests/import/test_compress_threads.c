@@ -1,6 +1,9 @@
-/* Many clips on many threads. The `thread` preset runs this under ThreadSanitizer. */
+/* Many clips, and a large mesh, on many threads. The `thread` preset runs this under
+ * ThreadSanitizer. */
 #include "support/motion.h"
 #include "support/sample_model.h"
+#include "support/tube.h"
+#include "ulna/meshlets.h"
 
 enum { CLIPS = 2 * MOTION_KINDS, JOINTS = 6, FRAMES = 20 };
 
@@ -45,9 +48,26 @@ static void threads_change_neither_the_bytes_nor_the_progress(void **state) {
     }
 }
 
+static void neither_threads_nor_instruction_sets_change_the_meshlets(void **state) {
+    ulna_model *model =
+        tube_model((tube_desc){.rings = 180, .sides = 24, .joints = 4, .morphs = true});
+    const ulna_asset *alone = build_asset(model, &(ulna_build_options){.threads = 1});
+    assert_non_null(ulna_asset_meshlets(alone, 0));
+    for (ulna_isa isa = 0; isa < ULNA_ISA_COUNT; isa++) {
+        if (ulna_isa_select(isa, NULL) == ULNA_OK) {
+            const ulna_asset *shared =
+                build_asset(model, &(ulna_build_options){.threads = 2 + isa});
+            assert_int_equal(ulna_asset_stored_size(shared), ulna_asset_stored_size(alone));
+            assert_memory_equal(shared, alone, ulna_asset_stored_size(alone));
+        }
+    }
+    ulna_model_destroy(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_change_neither_the_bytes_nor_the_progress),
+        cmocka_unit_test(neither_threads_nor_instruction_sets_change_the_meshlets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,8 +43,8 @@ static ulna_result make_meshlets(builder *build) {
     if (build->options->without_meshlets) {
         return ULNA_OK;
     }
-    return ulna_meshlets_build(build->model, &build->parts.meshes, &build->arena,
-                               &build->parts.meshlets, build->error);
+    return ulna_meshlets_build(build->model, &build->parts.meshes, build->options->threads,
+                               &build->arena, &build->parts.meshlets, build->error);
 }
 
 static ulna_result make_clips(builder *build) {

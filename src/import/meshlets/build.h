@@ -11,8 +11,9 @@ typedef struct ulna_built_meshlets {
     const char **classic_reasons; /* For each mesh, why it has no blob, or NULL. */
 } ulna_built_meshlets;
 
-/* The blobs live in `arena`, and the reasons in the model's. */
+/* The blobs live in `arena`, and the reasons in the model's. `threads` is as for a pool. */
 ulna_result ulna_meshlets_build(ulna_model *model, const ulna_built_meshes *meshes,
-                                ulna_arena *arena, ulna_built_meshlets *built, ulna_error *error);
+                                uint32_t threads, ulna_arena *arena, ulna_built_meshlets *built,
+                                ulna_error *error);
 
 #endif

@@ -3,7 +3,7 @@
  * from it in the worst probe, so a straight limb keeps the rings that bend it, and a flat face the
  * points that morph it. Borders, and paint that slides, count too.
  */
-#include "import/meshlets/collapse.h"
+#include "import/meshlets/shape.h"
 
 /* Paint that slides over the surface shows less than an outline that moves. */
 #define PAINT_SHARE 0.5F
@@ -11,110 +11,37 @@
 /* Of the edge's length. Among collapses that cost nothing, it takes the short ones first. */
 #define LENGTH_SHARE 0.01F
 
-/* A face that turns farther than this cosine has folded over. */
-#define FOLD_COSINE 0.2F
-
 /* In sizes of the mesh. It stands in for errors that overflow. */
 #define WORST_ERROR 1e6F
 
-/* A spot on a blade after the collapse, as shares of its corners. */
-typedef struct spot {
-    float shares[3];
-    float squared; /* Distance from the removed point. */
-} spot;
-
+/* One lane of the trials. */
 typedef struct trial {
     const fan *around;
-    uint32_t target;
-    ulna_vec3 from, to;
+    const spot_lanes *spots;
+    uint32_t lane, target;
     float length;
-    spot spots[MAX_FAN];
 } trial;
 
 static float squared_length(ulna_vec3 v) {
     return vec3_dot(v, v);
 }
 
-/* The share of `along` that comes nearest to `offset`, and the squared distance left. */
-static float nearest_share(ulna_vec3 offset, ulna_vec3 along, float *squared) {
+/* Squared, from `offset` to the segment between the origin and `along`. */
+static float segment_distance(ulna_vec3 offset, ulna_vec3 along) {
     const float ahead = vec3_dot(offset, along), whole = squared_length(along);
     const float share = ahead <= 0 ? 0 : ahead >= whole ? 1 : ahead / whole;
-    *squared = squared_length(vec3_sub(offset, vec3_scale(along, share)));
-    return share;
-}
-
-/* On the triangle with corners at the origin, `b` and `c`, whose cross product is `normal`. */
-static spot nearest_spot(ulna_vec3 point, ulna_vec3 b, ulna_vec3 c, ulna_vec3 normal) {
-    const float area = squared_length(normal);
-    const float of_b = vec3_dot(vec3_cross(point, c), normal);
-    const float of_c = vec3_dot(vec3_cross(b, point), normal);
-    const float of_a = area - of_b - of_c;
-    if (area > 0 && of_a >= 0 && of_b >= 0 && of_c >= 0) {
-        const float height = vec3_dot(point, normal);
-        return (spot){{of_a / area, of_b / area, of_c / area}, height * height / area};
-    }
-    spot best = {{1, 0, 0}, squared_length(point)};
-    float squared;
-    if (of_c <= 0) {
-        const float share = nearest_share(point, b, &squared);
-        best = (spot){{1 - share, share, 0}, squared};
-    }
-    if (of_b <= 0) {
-        const float share = nearest_share(point, c, &squared);
-        best = squared < best.squared ? (spot){{1 - share, 0, share}, squared} : best;
-    }
-    if (of_a <= 0) {
-        const float share = nearest_share(vec3_sub(point, b), vec3_sub(c, b), &squared);
-        best = squared < best.squared ? (spot){{0, 1 - share, share}, squared} : best;
-    }
-    return best;
-}
-
-/* Fills the spots, and returns the squared error of the shape. */
-static float shape_error(trial *t, const ulna_vec3 *normals) {
-    const fan *around = t->around;
-    const blade *nearest = NULL;
-    const spot *found = NULL;
-    bool folds = false;
-    for (uint32_t i = 0; i < around->count; i++) {
-        const blade *kept = &around->blades[i];
-        if (blade_side(kept, t->target)) {
-            continue;
-        }
-        const ulna_vec3 b = vec3_sub(around->probes[kept->points[1]].at[0], t->to);
-        const ulna_vec3 c = vec3_sub(around->probes[kept->points[2]].at[0], t->to);
-        const ulna_vec3 normal = vec3_cross(b, c);
-        const float agreement = vec3_dot(normal, normals[i]);
-        folds |= agreement * fabsf(agreement) <= FOLD_COSINE * FOLD_COSINE * squared_length(normal);
-        t->spots[i] = nearest_spot(vec3_sub(t->from, t->to), b, c, normal);
-        if (!found || t->spots[i].squared < found->squared) {
-            nearest = kept;
-            found = &t->spots[i];
-        }
-    }
-    float worst = folds ? t->length * t->length : 0;
-    for (int probe = 0; probe < PROBE_COUNT; probe++) {
-        const ulna_vec3 to = around->probes[t->target].at[probe];
-        ulna_vec3 miss = vec3_sub(around->probes[around->point].at[probe], to);
-        for (int k = 1; found && k < 3; k++) {
-            const ulna_vec3 edge = vec3_sub(around->probes[nearest->points[k]].at[probe], to);
-            miss = vec3_sub(miss, vec3_scale(edge, found->shares[k]));
-        }
-        worst = float_max(squared_length(miss), worst);
-    }
-    return worst;
+    return squared_length(vec3_sub(offset, vec3_scale(along, share)));
 }
 
 /* Squared, for the open edge from the removed point to `end`. */
-static float border_error(const trial *t, uint32_t end) {
-    const probed *probes = t->around->probes;
+static float border_error(const fan *around, uint32_t target, uint32_t end) {
+    const probed *probes = around->probes;
     float worst = 0;
-    for (int probe = 0; end != t->target && probe < PROBE_COUNT; probe++) {
-        const ulna_vec3 to = probes[t->target].at[probe];
-        float squared;
-        nearest_share(vec3_sub(probes[t->around->point].at[probe], to),
-                      vec3_sub(probes[end].at[probe], to), &squared);
-        worst = float_max(squared, worst);
+    for (int probe = 0; end != target && probe < PROBE_COUNT; probe++) {
+        const ulna_vec3 to = probes[target].at[probe];
+        worst = float_max(segment_distance(vec3_sub(probes[around->point].at[probe], to),
+                                           vec3_sub(probes[end].at[probe], to)),
+                          worst);
     }
     return worst;
 }
@@ -143,14 +70,14 @@ corner ulna_collapsed_corner(const fan *around, const blade *moved, uint32_t tar
 
 /* How far an attribute at a spot is from the removed point's, and how far it ranges on the face. */
 static float attribute_miss(const float *values, size_t width, const blade *on, uint32_t moved,
-                            const spot *at, float *range) {
+                            const float shares[3], float *range) {
     float missed = 0, ranged = 0;
-    for (size_t i = 0; values && i < width; i++) {
+    for (size_t i = 0; i < width; i++) {
         const float own = values[on->corners[0]->paint * width + i];
         const float a = values[moved * width + i] - own;
         const float b = values[on->corners[1]->paint * width + i] - own;
         const float c = values[on->corners[2]->paint * width + i] - own;
-        const float miss = a * at->shares[0] + b * at->shares[1] + c * at->shares[2];
+        const float miss = a * shares[0] + b * shares[1] + c * shares[2];
         missed += miss * miss;
         ranged += b * b + c * c;
     }
@@ -158,41 +85,58 @@ static float attribute_miss(const float *values, size_t width, const blade *on, 
     return sqrtf(missed);
 }
 
+/* The width of a paint that has no face left after the collapse. */
+static float lost_width(const trial *t, const blade *side) {
+    const fan *around = t->around;
+    float squared = 0;
+    for (const blade *other = side; other < around->blades + around->count; other++) {
+        if (same_paint(other, side)) {
+            const uint32_t end = other->points[3 - blade_side(other, t->target)];
+            squared = float_max(border_error(around, t->target, end), squared);
+        }
+    }
+    return sqrtf(squared);
+}
+
 /* How far the paint on one side of the removed point slides. */
 static float paint_slide(const trial *t, const blade *side) {
     const fan *around = t->around;
     const blade *on = NULL;
-    const spot *at = NULL;
-    float width = 0;
+    float nearest = 0;
     for (const blade *other = side; other < around->blades + around->count; other++) {
-        const spot *its = &t->spots[other - around->blades];
-        const int lost = blade_side(other, t->target);
-        if (lost && same_paint(other, side)) {
-            width = float_max(border_error(t, other->points[3 - lost]), width);
-        } else if (same_paint(other, side) && (!at || its->squared < at->squared)) {
+        const float squared = t->spots[other - around->blades].squared[t->lane];
+        if ((!on || squared < nearest) && !blade_side(other, t->target) &&
+            same_paint(other, side)) {
             on = other;
-            at = its;
+            nearest = squared;
         }
     }
     if (!on) {
-        return sqrtf(width);
+        return lost_width(t, side);
     }
+    const spot_lanes *at = &t->spots[on - around->blades];
+    const float shares[3] = {at->shares[0][t->lane], at->shares[1][t->lane],
+                             at->shares[2][t->lane]};
     const ulna_mesh_info *info = &around->job->info;
     const uint32_t moved = ulna_collapsed_corner(around, on, t->target).paint;
-    const float reach =
-        sqrtf(squared_length(vec3_sub(around->probes[on->points[1]].at[0], t->from)) +
-              squared_length(vec3_sub(around->probes[on->points[2]].at[0], t->from)));
-    float range, slide = t->length * attribute_miss(info->colors, 4, on, moved, at, &range);
-    for (int set = 0; set < ULNA_MAX_UV_SETS; set++) {
-        const float miss = attribute_miss(info->uvs[set], 2, on, moved, at, &range);
-        slide = range > 0 ? float_max(miss / range * reach, slide) : slide;
+    const ulna_vec3 from = around->probes[around->point].at[0];
+    const float reach = sqrtf(squared_length(vec3_sub(around->probes[on->points[1]].at[0], from)) +
+                              squared_length(vec3_sub(around->probes[on->points[2]].at[0], from)));
+    float range, slide = 0;
+    if (info->colors) {
+        slide = t->length * attribute_miss(info->colors, 4, on, moved, shares, &range);
     }
-    return float_max(sqrtf(at->squared), float_min(slide, t->length));
+    for (int set = 0; set < ULNA_MAX_UV_SETS; set++) {
+        if (info->uvs[set]) {
+            const float miss = attribute_miss(info->uvs[set], 2, on, moved, shares, &range);
+            slide = range > 0 ? float_max(miss / range * reach, slide) : slide;
+        }
+    }
+    return float_max(sqrtf(nearest), float_min(slide, t->length));
 }
 
 /* What every trial round a point needs. */
 typedef struct survey {
-    ulna_vec3 normals[MAX_FAN];
     uint32_t neighbours[2 * MAX_FAN], neighbour_count;
     int balances[2 * MAX_FAN];   /* Edges out to each neighbour, less those back: 0 unless open. */
     const blade *sides[MAX_FAN]; /* The first blade of each paint. */
@@ -212,13 +156,13 @@ static void count_edge(survey *seen, uint32_t neighbour, int direction) {
     seen->balances[i] += direction;
 }
 
-static void take_survey(const fan *around, survey *seen) {
+static void take_survey(const fan *around, survey *seen, ulna_vec3 *normals) {
     const ulna_vec3 from = around->probes[around->point].at[0];
     seen->neighbour_count = seen->side_count = 0;
     seen->error = 0;
     for (uint32_t i = 0; i < around->count; i++) {
         const blade *each = &around->blades[i];
-        seen->normals[i] =
+        normals[i] =
             vec3_normalize_or(vec3_cross(vec3_sub(around->probes[each->points[1]].at[0], from),
                                          vec3_sub(around->probes[each->points[2]].at[0], from)),
                               (ulna_vec3){0});
@@ -235,40 +179,68 @@ static void take_survey(const fan *around, survey *seen) {
     }
 }
 
-/* The error, or something at or past `limit` once it is clear that the error is. */
-static float try_collapse(const fan *around, const survey *seen, uint32_t target, float limit) {
-    trial t; /* No initialiser, which would clear every spot. */
-    t.around = around;
-    t.target = target;
-    t.from = around->probes[around->point].at[0];
-    t.to = around->probes[target].at[0];
-    t.length = vec3_distance(t.from, t.to);
-    float squared = 0;
-    for (uint32_t i = 0; i < seen->neighbour_count; i++) {
-        if (seen->balances[i]) {
-            squared = float_max(border_error(&t, seen->neighbours[i]), squared);
+/* Leaves in `errors` all but the paint's share. */
+static void try_shapes(shape_trials *trials, const survey *seen, const uint32_t *targets,
+                       uint32_t count) {
+    const fan *around = trials->around;
+    trials->count = count;
+    memset(trials->targets, 0, sizeof trials->targets);
+    memset(trials->places, 0, sizeof trials->places);
+    for (uint32_t lane = 0; lane < count; lane++) {
+        trials->targets[lane] = (float)targets[lane];
+        for (int probe = 0; probe < PROBE_COUNT; probe++) {
+            const ulna_vec3 at = around->probes[targets[lane]].at[probe];
+            trials->places[probe][0][lane] = at.x;
+            trials->places[probe][1][lane] = at.y;
+            trials->places[probe][2][lane] = at.z;
         }
     }
-    float error = float_max(sqrtf(squared), LENGTH_SHARE * t.length);
-    if (error >= limit) {
-        return error;
+    ULNA_KERNEL_CHOOSE(ulna_shape_trials_run)(trials);
+    for (uint32_t lane = 0; lane < count; lane++) {
+        trials->errors[lane] =
+            float_max(trials->errors[lane], LENGTH_SHARE * trials->lengths[lane]);
     }
-    error = float_max(sqrtf(shape_error(&t, seen->normals)), error);
-    for (uint32_t i = 0; i < seen->side_count && error < limit; i++) {
-        error = float_max(PAINT_SHARE * paint_slide(&t, seen->sides[i]), error);
+    for (uint32_t i = 0; i < seen->neighbour_count; i++) {
+        for (uint32_t lane = 0; seen->balances[i] && lane < count; lane++) {
+            const float squared = border_error(around, targets[lane], seen->neighbours[i]);
+            trials->errors[lane] = float_max(sqrtf(squared), trials->errors[lane]);
+        }
     }
-    return error;
+}
+
+/* Paint only adds to an error, so the best shapes go first, until none is left that could win. */
+static void try_paints(shape_trials *trials, const survey *seen, const uint32_t *targets,
+                       uint32_t count, collapse *best) {
+    for (;;) {
+        uint32_t lane = ULNA_NONE;
+        float error = best->error;
+        for (uint32_t i = 0; i < count; i++) {
+            lane = trials->errors[i] < error ? i : lane;
+            error = float_min(trials->errors[i], error);
+        }
+        if (lane == ULNA_NONE) {
+            return;
+        }
+        const trial t = {trials->around, trials->spots, lane, targets[lane], trials->lengths[lane]};
+        for (uint32_t i = 0; i < seen->side_count && error < best->error; i++) {
+            error = float_max(PAINT_SHARE * paint_slide(&t, seen->sides[i]), error);
+        }
+        *best = error < best->error ? (collapse){t.target, error} : *best;
+        trials->errors[lane] = WORST_ERROR;
+    }
 }
 
 collapse ulna_cheapest_collapse(const fan *around) {
     survey seen;
-    take_survey(around, &seen);
+    shape_trials trials; /* No initialiser, which would clear every spot. */
+    trials.around = around;
+    take_survey(around, &seen, trials.normals);
     collapse best = {around->blades[0].points[1], WORST_ERROR};
-    for (uint32_t i = 0; i < seen.neighbour_count; i++) {
-        const float error = try_collapse(around, &seen, seen.neighbours[i], best.error);
-        if (error < best.error) {
-            best = (collapse){seen.neighbours[i], error};
-        }
+    for (uint32_t first = 0; first < seen.neighbour_count; first += ULNA_LANES) {
+        const uint32_t left = seen.neighbour_count - first;
+        const uint32_t count = left < ULNA_LANES ? left : ULNA_LANES;
+        try_shapes(&trials, &seen, seen.neighbours + first, count);
+        try_paints(&trials, &seen, seen.neighbours + first, count, &best);
     }
     /* Errors of collapses in turn seldom point the same way, so they add as independent ones do. */
     best.error = sqrtf(best.error * best.error + seen.error * seen.error);

@@ -2,6 +2,7 @@
  * Grouping clusters. A group grows towards the neighbour that shares the most points with it, so
  * the dense borders that the last level had to keep end up inside this level's groups.
  */
+#include "import/base/headroom.h"
 #include "import/meshlets/patch.h"
 
 #include <meshoptimizer.h>
@@ -51,7 +52,8 @@ static bool list_members(grouping *g, const uint32_t *clusters, ulna_arena *scra
     uint32_t *places = ULNA_NEW(scratch, g->member_count, uint32_t, job->error);
     g->members = ULNA_NEW(scratch, g->member_count, member, job->error);
     g->sizes = ULNA_NEW(scratch, g->member_count + 1, uint32_t, job->error);
-    if (!centers || !places || !g->members || !g->sizes) {
+    if (!centers || !places || !g->members || !g->sizes ||
+        !ulna_has_headroom(g->member_count, ULNA_ROOM_TO_REMAP, job->error)) {
         return false;
     }
     size_t corner_count = 0;

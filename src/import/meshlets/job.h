@@ -8,6 +8,7 @@
 #define ULNA_IMPORT_MESHLETS_JOB_H
 
 #include "import/meshlets/build.h"
+#include "import/meshlets/crew.h"
 #include "runtime/base/algebra.h"
 #include "runtime/meshlets/format.h"
 
@@ -69,6 +70,7 @@ typedef struct tally {
 typedef struct meshlets_shared {
     const ulna_model *model;
     ulna_skin skin;
+    const meshlets_crew *crew; /* Its tasks may only read the job, and what is shared. */
     tally *slots, *targets;
     uint32_t *touched;                        /* Room for every slot, or every target. */
     uint32_t *joint_slots;                    /* One more than a slot on each joint, or 0. */

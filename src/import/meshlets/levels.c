@@ -28,6 +28,7 @@ typedef struct level {
     uint32_t face_count;
     bool *pinned;     /* Points that a part without clusters uses. */
     uint32_t *owners; /* For each point, the run that uses it, from 1; or SHARED. */
+    struct run *runs;
 } level;
 
 static bool split_source(level *first) {
@@ -46,7 +47,7 @@ static bool split_source(level *first) {
             faces[i / 3].corners[i % 3] = job->corners[indices[i]];
             faces[i / 3].part = part;
         }
-        if (!faces || !ulna_meshlets_split(job, faces, count / 3, ULNA_NONE)) {
+        if (!faces || !ulna_meshlets_split(job, faces, count / 3)) {
             return false;
         }
     }
@@ -86,6 +87,11 @@ typedef struct run {
     const meshlets_job *job;
     const uint32_t *clusters;
     uint32_t count;
+
+    /* What simplifying it gave. */
+    bool stalled;
+    float error;
+    cluster_list made;
 } run;
 
 static int by_part(const void *context, uint32_t a, uint32_t b) {
@@ -96,14 +102,14 @@ static int by_part(const void *context, uint32_t a, uint32_t b) {
 }
 
 /* Each part's faces lie together. */
-static bool merge(run members, ulna_arena *scratch, patch *merged) {
+static bool merge(run members, crew_member *member, patch *merged) {
     const meshlets_job *job = members.job;
     uint32_t count = 0;
     for (uint32_t i = 0; i < members.count; i++) {
         count += job->clusters[members.clusters[i]].face_count;
     }
-    uint32_t *order = ULNA_NEW(scratch, members.count, uint32_t, job->error);
-    face *faces = ulna_arena_reserve(scratch, count, sizeof *faces, job->error);
+    uint32_t *order = ULNA_NEW(&member->scratch, members.count, uint32_t, &member->error);
+    face *faces = ulna_arena_reserve(&member->scratch, count, sizeof *faces, &member->error);
     if (!order || !faces) {
         return false;
     }
@@ -113,19 +119,51 @@ static bool merge(run members, ulna_arena *scratch, patch *merged) {
         memcpy(faces + first, cluster->faces, cluster->face_count * sizeof *faces);
         first += cluster->face_count;
     }
-    return ulna_patch_create(job, faces, count, scratch, merged);
+    return ulna_patch_create(job, faces, count, member, merged);
 }
 
-static bool replace(meshlets_job *job, run members, const patch *simpler) {
-    face *faces = ulna_arena_copy(&job->arena, simpler->faces, simpler->face_count, sizeof *faces,
-                                  job->error);
+static bool cut_parts(const patch *simpler, cluster_list *made) {
+    crew_member *member = simpler->member;
+    face *faces = ulna_arena_copy(&member->results, simpler->faces, simpler->face_count,
+                                  sizeof *faces, &member->error);
+    bool done = faces != NULL;
+    for (uint32_t first = 0, end = 0; done && first < simpler->face_count; first = end) {
+        while (end < simpler->face_count && faces[end].part == faces[first].part) {
+            end++;
+        }
+        done = ulna_meshlets_cut(simpler->job, faces + first, end - first, member, made);
+    }
+    return done;
+}
+
+static bool simplify_run(const void *context, uint32_t index, crew_member *member) {
+    const level *now = context;
+    run *members = &now->runs[index];
+    patch surface;
+    if (!merge(*members, member, &surface)) {
+        return false;
+    }
+    bool *locked = PATCH_NEW(&surface, surface.point_count, bool);
+    for (uint32_t i = 0; locked && i < surface.point_count; i++) {
+        locked[i] = now->owners[surface.points[i]] == SHARED;
+    }
+    const uint32_t before = surface.face_count;
+    if (!locked || !ulna_patch_simplify(&surface, locked, before / 2)) {
+        return false;
+    }
+    members->stalled = surface.face_count > STALLED * before;
+    members->error = surface.error;
+    return members->stalled || cut_parts(&surface, &members->made);
+}
+
+static bool replace(meshlets_job *job, run members) {
     job->groups = ulna_arena_grow(&job->arena, job->groups, job->group_count, sizeof *job->groups,
                                   job->error);
-    if (!faces || !job->groups) {
+    if (!job->groups) {
         return false;
     }
     const uint32_t group = job->group_count++;
-    float error = simpler->error * ERROR_MARGIN;
+    float error = members.error * ERROR_MARGIN;
     for (uint32_t i = 0; i < members.count; i++) {
         draft_cluster *cluster = &job->clusters[members.clusters[i]];
         cluster->replaced_by = group;
@@ -134,45 +172,27 @@ static bool replace(meshlets_job *job, run members, const patch *simpler) {
         }
     }
     job->groups[group] = (draft_group){members.clusters, members.count, error};
-    bool done = true;
-    for (uint32_t first = 0, end = 0; done && first < simpler->face_count; first = end) {
-        while (end < simpler->face_count && faces[end].part == faces[first].part) {
-            end++;
-        }
-        done = ulna_meshlets_split(job, faces + first, end - first, group);
-    }
-    return done;
+    return ulna_meshlets_adopt(job, members.made, group);
 }
 
 /* The clusters of a run that stalls stay, and get other company on the next level. */
-static bool simplify_run(const level *now, run members, ulna_arena *scratch) {
-    patch surface;
-    if (!merge(members, scratch, &surface)) {
-        return false;
-    }
-    bool *locked = ULNA_NEW(scratch, surface.point_count, bool, now->job->error);
-    for (uint32_t i = 0; locked && i < surface.point_count; i++) {
-        locked[i] = now->owners[surface.points[i]] == SHARED;
-    }
-    const uint32_t before = surface.face_count;
-    return locked && ulna_patch_simplify(&surface, locked, before / 2, scratch) &&
-           (surface.face_count > STALLED * before || replace(now->job, members, &surface));
-}
-
 static bool add_level(level *now) {
     meshlets_job *job = now->job;
     uint32_t *ends = JOB_NEW(job, now->count, uint32_t);
     const uint32_t run_count = ends ? ulna_meshlets_group(job, now->clusters, now->count, ends) : 0;
-    if (run_count == 0) {
+    now->runs = run_count ? JOB_NEW(job, run_count, run) : NULL;
+    if (!now->runs) {
         return false;
     }
     find_owners(now, ends);
+    for (uint32_t i = 0, first = 0; i < run_count; first = ends[i++]) {
+        now->runs[i] =
+            (run){.job = job, .clusters = now->clusters + first, .count = ends[i] - first};
+    }
     const uint32_t groups_before = job->group_count;
-    bool done = true;
-    for (uint32_t i = 0, first = 0; done && i < run_count; first = ends[i++]) {
-        ulna_arena scratch = {0};
-        done = simplify_run(now, (run){job, now->clusters + first, ends[i] - first}, &scratch);
-        ulna_arena_release(&scratch);
+    bool done = ulna_crew_run(job->shared->crew, simplify_run, now, run_count, job->error);
+    for (uint32_t i = 0; done && i < run_count; i++) {
+        done = now->runs[i].stalled || replace(job, now->runs[i]);
     }
     job->level_count += job->group_count > groups_before;
     return done && list_roots(now);

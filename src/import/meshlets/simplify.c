@@ -123,14 +123,13 @@ static void prepare(simplifier *s, const bool *locked) {
     }
 }
 
-bool ulna_patch_simplify(patch *surface, const bool *locked, uint32_t wanted, ulna_arena *arena) {
-    ulna_error *error = surface->job->error;
+bool ulna_patch_simplify(patch *surface, const bool *locked, uint32_t wanted) {
     simplifier s = {.surface = surface,
-                    .probes = ULNA_NEW(arena, surface->point_count, probed, error),
-                    .points = ULNA_NEW(arena, surface->point_count, point_state, error),
-                    .nexts = ULNA_NEW(arena, 3 * surface->face_count, uint32_t, error),
-                    .gone = ULNA_NEW(arena, surface->face_count, bool, error),
-                    .heap = ULNA_NEW(arena, surface->point_count, uint32_t, error)};
+                    .probes = PATCH_NEW(surface, surface->point_count, probed),
+                    .points = PATCH_NEW(surface, surface->point_count, point_state),
+                    .nexts = PATCH_NEW(surface, 3 * surface->face_count, uint32_t),
+                    .gone = PATCH_NEW(surface, surface->face_count, bool),
+                    .heap = PATCH_NEW(surface, surface->point_count, uint32_t)};
     if (!s.probes || !s.points || !s.nexts || !s.gone || !s.heap) {
         return false;
     }

@@ -1,4 +1,6 @@
 /* Cutting faces into clusters: by connection first, then by the joints and vertices they use. */
+#include "import/base/headroom.h"
+#include "import/meshlets/distinct.h"
 #include "import/meshlets/patch.h"
 #include "runtime/base/sort.h"
 
@@ -18,17 +20,17 @@ static ulna_vec3 centroid(const meshlets_job *job, const face *triangle) {
 }
 
 static uint32_t count_joints(const meshlets_job *job, const cluster_corners *listed) {
-    const meshlets_shared *shared = job->shared;
+    uint64_t seen[(UINT16_MAX + 1) / 64] = {0};
     uint32_t count = 0;
-    for (uint32_t i = 0; i < listed->count * ULNA_CLUSTER_INFLUENCES; i++) {
-        const uint32_t slot = job->influences[listed->corners[i / ULNA_CLUSTER_INFLUENCES].shape]
-                                  .slots[i % ULNA_CLUSTER_INFLUENCES];
-        if (shared->slots[slot].count++ == 0) {
-            shared->touched[count++] = slot;
+    for (uint32_t i = 0; i < listed->count; i++) {
+        const uint16_t *slots = job->influences[listed->corners[i].shape].slots;
+        for (int k = 0; k < ULNA_CLUSTER_INFLUENCES; k++) {
+            const uint64_t bit = UINT64_C(1) << slots[k] % 64;
+            if (!(seen[slots[k] / 64] & bit)) {
+                seen[slots[k] / 64] |= bit;
+                count++;
+            }
         }
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        shared->slots[shared->touched[i]].count = 0;
     }
     return count;
 }
@@ -63,21 +65,22 @@ static void sort_for_halving(const meshlets_job *job, face *faces, uint32_t coun
 }
 
 /* Adds at most ULNA_CLUSTER_TRIANGLES faces, halved until each piece fits a cluster's tables. */
-static bool add_clusters(meshlets_job *job, face *faces, uint32_t count, uint32_t made_by) {
+static bool add_clusters(const patch *surface, face *faces, uint32_t count, cluster_list *made) {
+    const meshlets_job *job = surface->job;
     cluster_corners listed;
     ulna_list_corners(faces, count, &listed);
     const bool too_many_joints = count_joints(job, &listed) > ULNA_CLUSTER_JOINTS;
     if (too_many_joints || listed.count > ULNA_CLUSTER_VERTICES) {
         sort_for_halving(job, faces, count, too_many_joints);
-        return add_clusters(job, faces, count / 2, made_by) &&
-               add_clusters(job, faces + count / 2, count - count / 2, made_by);
+        return add_clusters(surface, faces, count / 2, made) &&
+               add_clusters(surface, faces + count / 2, count - count / 2, made);
     }
-    job->clusters = ulna_arena_grow(&job->arena, job->clusters, job->cluster_count,
-                                    sizeof *job->clusters, job->error);
-    if (job->clusters) {
-        job->clusters[job->cluster_count++] = (draft_cluster){faces, count, made_by, ULNA_NONE};
+    made->clusters = ulna_arena_grow(&surface->member->results, made->clusters, made->count,
+                                     sizeof *made->clusters, &surface->member->error);
+    if (made->clusters) {
+        made->clusters[made->count++] = (draft_cluster){faces, count, ULNA_NONE, ULNA_NONE};
     }
-    return job->clusters != NULL;
+    return made->clusters != NULL;
 }
 
 /* Moves each face to its place. */
@@ -97,16 +100,17 @@ typedef struct cut {
     size_t count;
 } cut;
 
-static bool cut_patch(const patch *surface, ulna_arena *scratch, cut *made) {
-    ulna_error *error = surface->job->error;
+static bool cut_patch(const patch *surface, cut *made) {
     const size_t index_count = 3 * (size_t)surface->face_count;
     const size_t room = meshopt_buildMeshletsBound(index_count, MAX_POINTS, ULNA_CLUSTER_TRIANGLES);
-    *made = (cut){ULNA_NEW(scratch, room, struct meshopt_Meshlet, error),
-                  ULNA_NEW(scratch, room * MAX_POINTS, uint32_t, error),
-                  ULNA_NEW(scratch, room * 3 * ULNA_CLUSTER_TRIANGLES, unsigned char, error), 0};
-    ulna_vec3 *positions = ULNA_NEW(scratch, surface->point_count, ulna_vec3, error);
-    uint32_t *valences = ULNA_NEW(scratch, surface->point_count, uint32_t, error);
-    if (!made->meshlets || !made->points || !made->triangles || !positions || !valences) {
+    *made = (cut){PATCH_NEW(surface, room, struct meshopt_Meshlet),
+                  PATCH_NEW(surface, room * MAX_POINTS, uint32_t),
+                  PATCH_NEW(surface, room * 3 * ULNA_CLUSTER_TRIANGLES, unsigned char), 0};
+    ulna_vec3 *positions = PATCH_NEW(surface, surface->point_count, ulna_vec3);
+    uint32_t *valences = PATCH_NEW(surface, surface->point_count, uint32_t);
+    if (!made->meshlets || !made->points || !made->triangles || !positions || !valences ||
+        !ulna_has_headroom(index_count * surface->job->shared->crew->count, ULNA_ROOM_TO_ORDER,
+                           &surface->member->error)) {
         return false;
     }
     bool crowded = false;
@@ -128,14 +132,14 @@ static bool cut_patch(const patch *surface, ulna_arena *scratch, cut *made) {
 }
 
 /* meshoptimizer gives back points and not faces, so each face is found again by its points. */
-static bool follow_cut(const patch *surface, const cut *made, ulna_arena *scratch) {
-    ulna_error *error = surface->job->error;
+static bool follow_cut(const patch *surface, const cut *made) {
     const size_t count = surface->face_count;
-    uint32_t *triples = ULNA_NEW(scratch, 6 * count, uint32_t, error);
-    uint32_t *kinds = ULNA_NEW(scratch, 2 * count, uint32_t, error);
-    uint32_t *firsts = ULNA_NEW(scratch, count, uint32_t, error);
-    uint32_t *nexts = ULNA_NEW(scratch, count, uint32_t, error);
-    if (!triples || !kinds || !firsts || !nexts) {
+    uint32_t *triples = PATCH_NEW(surface, 6 * count, uint32_t);
+    uint32_t *kinds = PATCH_NEW(surface, 2 * count, uint32_t);
+    uint32_t *firsts = PATCH_NEW(surface, count, uint32_t);
+    uint32_t *nexts = PATCH_NEW(surface, count, uint32_t);
+    uint32_t *table = PATCH_NEW(surface, DISTINCT_TABLE_SIZE(2 * count), uint32_t);
+    if (!triples || !kinds || !firsts || !nexts || !table) {
         return false;
     }
     uint32_t *end = triples;
@@ -145,7 +149,7 @@ static bool follow_cut(const patch *surface, const cut *made, ulna_arena *scratc
         }
     }
     memcpy(end, surface->indices, 3 * count * sizeof *end);
-    meshopt_generateVertexRemap(kinds, NULL, 2 * count, triples, 2 * count, 3 * sizeof *triples);
+    number_distinct(triples, 3 * sizeof *triples, 2 * surface->face_count, table, kinds);
     for (size_t i = count; i-- > 0;) {
         nexts[i] = firsts[kinds[i]];
         firsts[kinds[i]] = (uint32_t)i;
@@ -155,28 +159,41 @@ static bool follow_cut(const patch *surface, const cut *made, ulna_arena *scratc
         places[i] = firsts[kinds[count + i]];
         firsts[kinds[count + i]] = nexts[places[i]];
     }
-    return reorder(surface->faces, surface->face_count, places, scratch, error);
+    return reorder(surface->faces, surface->face_count, places, &surface->member->scratch,
+                   &surface->member->error);
 }
 
-static bool split_run(meshlets_job *job, face *faces, uint32_t count, uint32_t made_by) {
-    ulna_arena scratch = {0};
+bool ulna_meshlets_cut(const meshlets_job *job, face *faces, uint32_t face_count,
+                       crew_member *member, cluster_list *made) {
     patch surface;
-    cut made = {0};
-    bool done = ulna_patch_create(job, faces, count, &scratch, &surface) &&
-                cut_patch(&surface, &scratch, &made) && follow_cut(&surface, &made, &scratch);
-    for (size_t i = 0; done && i < made.count; i++) {
-        done = add_clusters(job, faces, made.meshlets[i].triangle_count, made_by);
-        faces += made.meshlets[i].triangle_count;
+    cut pieces = {0};
+    bool done = ulna_patch_create(job, faces, face_count, member, &surface) &&
+                cut_patch(&surface, &pieces) && follow_cut(&surface, &pieces);
+    for (size_t i = 0; done && i < pieces.count; i++) {
+        done = add_clusters(&surface, faces, pieces.meshlets[i].triangle_count, made);
+        faces += pieces.meshlets[i].triangle_count;
     }
-    ulna_arena_release(&scratch);
     return done;
+}
+
+bool ulna_meshlets_adopt(meshlets_job *job, cluster_list made, uint32_t made_by) {
+    for (uint32_t i = 0; i < made.count; i++) {
+        job->clusters = ulna_arena_grow(&job->arena, job->clusters, job->cluster_count,
+                                        sizeof *job->clusters, job->error);
+        if (!job->clusters) {
+            return false;
+        }
+        made.clusters[i].made_by = made_by;
+        job->clusters[job->cluster_count++] = made.clusters[i];
+    }
+    return true;
 }
 
 static bool sort_in_space(const meshlets_job *job, face *faces, uint32_t count) {
     ulna_arena scratch = {0};
     ulna_vec3 *centroids = ULNA_NEW(&scratch, count, ulna_vec3, job->error);
     uint32_t *places = ULNA_NEW(&scratch, count, uint32_t, job->error);
-    bool done = centroids && places;
+    bool done = centroids && places && ulna_has_headroom(count, ULNA_ROOM_TO_REMAP, job->error);
     if (done) {
         for (uint32_t i = 0; i < count; i++) {
             centroids[i] = centroid(job, &faces[i]);
@@ -188,11 +205,27 @@ static bool sort_in_space(const meshlets_job *job, face *faces, uint32_t count) 
     return done;
 }
 
-bool ulna_meshlets_split(meshlets_job *job, face *faces, uint32_t face_count, uint32_t made_by) {
-    bool done = face_count <= RUN_FACES || sort_in_space(job, faces, face_count);
-    for (uint32_t first = 0; done && first < face_count; first += RUN_FACES) {
-        const uint32_t left = face_count - first;
-        done = split_run(job, faces + first, left < RUN_FACES ? left : RUN_FACES, made_by);
+typedef struct source_runs {
+    const meshlets_job *job;
+    face *faces;
+    uint32_t face_count;
+    cluster_list *made; /* For each run. */
+} source_runs;
+
+static bool cut_run(const void *context, uint32_t index, crew_member *member) {
+    const source_runs *runs = context;
+    const uint32_t first = index * RUN_FACES, left = runs->face_count - first;
+    return ulna_meshlets_cut(runs->job, runs->faces + first, left < RUN_FACES ? left : RUN_FACES,
+                             member, &runs->made[index]);
+}
+
+bool ulna_meshlets_split(meshlets_job *job, face *faces, uint32_t face_count) {
+    const uint32_t count = (face_count + RUN_FACES - 1) / RUN_FACES;
+    const source_runs runs = {job, faces, face_count, JOB_NEW(job, count, cluster_list)};
+    bool done = runs.made && (count <= 1 || sort_in_space(job, faces, face_count)) &&
+                ulna_crew_run(job->shared->crew, cut_run, &runs, count, job->error);
+    for (uint32_t i = 0; done && i < count; i++) {
+        done = ulna_meshlets_adopt(job, runs.made[i], ULNA_NONE);
     }
     return done;
 }

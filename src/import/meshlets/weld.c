@@ -1,4 +1,5 @@
 /* Finding the vertices that share a point, a paint or a facing. */
+#include "import/base/headroom.h"
 #include "import/meshlets/job.h"
 
 #include <meshoptimizer.h>
@@ -17,7 +18,11 @@ static uint32_t *find_firsts(meshlets_job *job, const struct meshopt_Stream all[
     const uint32_t vertex_count = job->info.vertex_count;
     const size_t whole_triangles = ulna_round_up(vertex_count, 3);
     uint32_t *firsts = JOB_NEW(job, whole_triangles, uint32_t);
-    if (firsts && count > 0) {
+    if (!firsts ||
+        !ulna_has_headroom(vertex_count, ULNA_ROOM_TO_REMAP + sizeof *firsts, job->error)) {
+        return NULL;
+    }
+    if (count > 0) {
         for (uint32_t i = 0; i < vertex_count; i++) {
             firsts[i] = i;
         }
