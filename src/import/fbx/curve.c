@@ -1,23 +1,34 @@
 /* Evaluating a curve. */
 #include "import/fbx/curve.h"
 
+enum { MOST_STEPS = 60 };
+
+#define SETTLED_STEP 1e-9
+
 static double bezier(double a, double b, double c, double d, double u) {
     const double v = 1 - u;
     return v * v * (v * a + 3 * u * b) + u * u * (3 * v * c + u * d);
 }
 
-/* The parameter at which a weighted segment has come `share` of its time. */
+/*
+ * The parameter at which a weighted segment has come `share` of its time. Newton's steps find it,
+ * and halving takes over wherever one would leave the range that is known to hold it.
+ */
 static double solve_time(const fbx_key *key, double share) {
-    double low = 0, high = 1;
-    for (int i = 0; i < 40; i++) {
-        const double middle = (low + high) / 2;
-        if (bezier(0, key->out_weight, 1.0 - key->next_in_weight, 1, middle) < share) {
-            low = middle;
-        } else {
-            high = middle;
+    const double linear = 3.0 * key->out_weight;
+    const double square = 3 * (1.0 - key->next_in_weight) - 2 * linear, cube = 1 - linear - square;
+    double low = 0, high = 1, u = share;
+    for (int i = 0; i < MOST_STEPS; i++) {
+        const double miss = u * (linear + u * (square + u * cube)) - share;
+        const double slope = linear + u * (2 * square + 3 * u * cube);
+        const double step = slope > 0 ? miss / slope : INFINITY;
+        if (miss == 0 || fabs(step) < SETTLED_STEP) {
+            return miss == 0 ? u : u - step;
         }
+        *(miss < 0 ? &low : &high) = u;
+        u = u - step > low && u - step < high ? u - step : (low + high) / 2;
     }
-    return (low + high) / 2;
+    return u;
 }
 
 static inline double segment_value(const fbx_key *key, ulna_time time) {

@@ -31,6 +31,21 @@ fbx_vector ulna_fbx_product_at(const fbx_product *product, fbx_moment at) {
     return value;
 }
 
+void ulna_fbx_products_at(const fbx_product *product, fbx_moments at, fbx_columns *values) {
+    for (size_t row = 0; row < at.count; row++) {
+        fbx_set_row(values, row, product->constant.v, 3);
+    }
+    for (const fbx_factor *factor = product->factors; factor; factor = factor->next) {
+        fbx_columns scales;
+        ulna_fbx_vectors_at(factor->scale, at, &scales);
+        for (size_t row = 0; row < at.count; row++) {
+            const fbx_vector value =
+                apply(fbx_vector_in(values, row), fbx_vector_in(&scales, row), factor->divides);
+            fbx_set_row(values, row, value.v, 3);
+        }
+    }
+}
+
 bool ulna_fbx_depend_on_product(fbx_scene *scene, fbx_output *output, const fbx_product *product) {
     bool added = output != NULL;
     for (const fbx_factor *factor = product->factors; added && factor; factor = factor->next) {

@@ -79,6 +79,7 @@ bool ulna_fbx_resolve_inheritance(fbx_scene *scene, fbx_node *node);
 bool ulna_fbx_add_transform(fbx_scene *scene, const fbx_node *node);
 
 fbx_vector ulna_fbx_product_at(const fbx_product *product, fbx_moment at);
+void ulna_fbx_products_at(const fbx_product *product, fbx_moments at, fbx_columns *values);
 bool ulna_fbx_depend_on_product(fbx_scene *scene, fbx_output *output, const fbx_product *product);
 
 /* Whether a node's light or camera faces one way, which is then written to its aim. */

@@ -81,6 +81,10 @@ static inline void fbx_set_row(fbx_columns *columns, size_t row, const double *n
     }
 }
 
+static inline fbx_vector fbx_vector_in(const fbx_columns *columns, size_t row) {
+    return (fbx_vector){{columns->v[0][row], columns->v[1][row], columns->v[2][row]}};
+}
+
 static inline fbx_rotation fbx_rotation_in(const fbx_columns *columns, size_t row) {
     return (fbx_rotation){
         {columns->v[0][row], columns->v[1][row], columns->v[2][row], columns->v[3][row]}};

@@ -1,5 +1,6 @@
 /* The slopes that automatic and TCB keys work out from their neighbours. */
 #include "import/fbx/curve.h"
+#include "import/fbx/space.h"
 
 /* The segment on one side of a key. The first and last keys lack one, which is then all zeros. */
 typedef struct side {
@@ -20,7 +21,7 @@ static double sign_of(double value) {
 
 /* A bias past 500% adds slope outright. */
 static double excess(double bias) {
-    const double past = fmax(0, fabs(bias) - 5);
+    const double past = fabs(bias) > 5 ? fabs(bias) - 5 : 0;
     return 40 * past * past;
 }
 
@@ -51,8 +52,9 @@ static double auto_slope(uint32_t flags, const side *in, const side *out, double
     if (!(in->chord * slope > 0 && out->chord * slope > 0)) {
         return 0;
     }
-    const double steepest = fmin(fabs(in->chord) / in->weight, fabs(out->chord) / out->weight);
-    return copysign(fmin(fabs(slope), steepest), slope);
+    const double steepest =
+        fbx_clamp(fabs(in->chord) / in->weight, 0, fabs(out->chord) / out->weight);
+    return copysign(fbx_clamp(fabs(slope), 0, steepest), slope);
 }
 
 /* `facing` is 1 for the out slope and -1 for the in slope. */
@@ -68,14 +70,17 @@ static void compute_slopes(fbx_curve *curve, uint32_t index, const fbx_key_style
     const side in = index > 0 ? measure(key - 1, key[-1].next_in_weight) : (side){0};
     const side out = index + 1 < curve->count ? measure(key, key->out_weight) : (side){0};
     const bool tcb = style->flags & FBX_KEY_TCB;
+    const double out_bias = style->data[0] / 100.0;
+    key->out_slope = (float)(tcb ? tcb_slope(style->data, &in, &out, 1)
+                                 : auto_slope(style->flags, &in, &out, out_bias));
     if (index > 0) {
         /* The previous key holds this one's incoming bias where a slope would be. */
         const double bias = key[-1].next_in_slope / -100.0;
-        key[-1].next_in_slope = (float)(tcb ? tcb_slope(style->data, &in, &out, -1)
-                                            : auto_slope(style->flags, &in, &out, bias));
+        key[-1].next_in_slope = tcb ? (float)tcb_slope(style->data, &in, &out, -1)
+                                : bias == out_bias
+                                    ? key->out_slope
+                                    : (float)auto_slope(style->flags, &in, &out, bias);
     }
-    key->out_slope = (float)(tcb ? tcb_slope(style->data, &in, &out, 1)
-                                 : auto_slope(style->flags, &in, &out, style->data[0] / 100.0));
     key->next_in_slope = tcb ? 0 : key->next_in_slope;
 }
 

@@ -62,6 +62,12 @@ static bool is_aimed(const fbx_node *node) {
     return node->aim_axis != 2 && !node->aimed_by_helper;
 }
 
+/* The joint's translation, given the node's own. */
+static inline fbx_vector joint_translation(const fbx_node *node, fbx_vector t, fbx_vector stretch) {
+    t = fbx_scaled(fbx_times(t, stretch), node->parent_unit);
+    return node->parent ? t : ulna_fbx_rotate(node->axes, t);
+}
+
 static void evaluate_translation(const void *context, fbx_moment at, double *value) {
     const fbx_node *node = context;
     const fbx_input *inputs = node->inputs;
@@ -76,9 +82,22 @@ static void evaluate_translation(const void *context, fbx_moment at, double *val
         t = fbx_add(fbx_add(t, pivot),
                     ulna_fbx_rotate(local_rotation(node, at), fbx_sub(scaled, pivot)));
     }
-    t = fbx_scaled(fbx_times(t, ulna_fbx_product_at(&node->stretch, at)), node->parent_unit);
-    t = node->parent ? t : ulna_fbx_rotate(node->axes, t);
+    t = joint_translation(node, t, ulna_fbx_product_at(&node->stretch, at));
     memcpy(value, t.v, sizeof t.v);
+}
+
+/* For a node without pivots. */
+static void evaluate_translations(const void *context, fbx_moments at, fbx_columns *values) {
+    const fbx_node *node = context;
+    fbx_columns offsets, stretches;
+    ulna_fbx_vectors_at(&node->inputs[FBX_TRANSLATION], at, values);
+    ulna_fbx_vectors_at(&node->inputs[FBX_ROTATION_OFFSET], at, &offsets);
+    ulna_fbx_products_at(&node->stretch, at, &stretches);
+    for (size_t row = 0; row < at.count; row++) {
+        const fbx_vector own = fbx_add(fbx_vector_in(values, row), fbx_vector_in(&offsets, row));
+        fbx_set_row(values, row, joint_translation(node, own, fbx_vector_in(&stretches, row)).v, 3);
+        values->v[3][row] = 0;
+    }
 }
 
 /* The joint's rotation, given the node's own. */
@@ -107,14 +126,29 @@ static void evaluate_rotations(const void *context, fbx_moments at, fbx_columns 
     }
 }
 
+/* The joint's scale, given the node's product. */
+static inline fbx_vector joint_scale(const fbx_node *node, fbx_vector product) {
+    const fbx_vector s = fbx_scaled(product, node->parent_unit / node->unit);
+    fbx_vector turned = s;
+    if (is_aimed(node)) {
+        turned.v[2] = s.v[node->aim_axis];
+        turned.v[node->aim_axis] = s.v[2];
+    }
+    return turned;
+}
+
 static void evaluate_scale(const void *context, fbx_moment at, double *value) {
     const fbx_node *node = context;
-    const fbx_vector s =
-        fbx_scaled(ulna_fbx_product_at(&node->scale, at), node->parent_unit / node->unit);
+    const fbx_vector s = joint_scale(node, ulna_fbx_product_at(&node->scale, at));
     memcpy(value, s.v, sizeof s.v);
-    if (is_aimed(node)) {
-        value[2] = s.v[node->aim_axis];
-        value[node->aim_axis] = s.v[2];
+}
+
+static void evaluate_scales(const void *context, fbx_moments at, fbx_columns *values) {
+    const fbx_node *node = context;
+    ulna_fbx_products_at(&node->scale, at, values);
+    for (size_t row = 0; row < at.count; row++) {
+        fbx_set_row(values, row, joint_scale(node, fbx_vector_in(values, row)).v, 3);
+        values->v[3][row] = 0;
     }
 }
 
@@ -123,7 +157,9 @@ static bool add_translation(fbx_scene *scene, const fbx_node *node, ulna_vec3 *r
                                     ULNA_FLOAT3,
                                     evaluate_translation,
                                     node,
-                                    .affine = !node->has_pivots && !node->stretch.factors};
+                                    .affine = !node->has_pivots && !node->stretch.factors,
+                                    .evaluate_batch =
+                                        node->has_pivots ? NULL : evaluate_translations};
     fbx_output *output = ulna_fbx_add_output(scene, &description, rest);
     return ulna_fbx_depend(scene, output, node->inputs,
                            node->has_pivots ? FBX_TRANSFORM_INPUT_COUNT : FBX_ROTATION_PIVOT) &&
@@ -142,7 +178,8 @@ bool ulna_fbx_add_transform(fbx_scene *scene, const fbx_node *node) {
                               ULNA_FLOAT3,
                               evaluate_scale,
                               node,
-                              .affine = !node->handed_down.factors};
+                              .affine = !node->handed_down.factors,
+                              .evaluate_batch = evaluate_scales};
     if (node->aimed_by_helper) {
         joints[node->aimed_joint].rest.rotation = fbx_to_quat(node->aim);
     }
