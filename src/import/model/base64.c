@@ -19,6 +19,24 @@ static void fill_digits(unsigned char digits[256]) {
     digits[' '] = digits['\t'] = digits['\r'] = digits['\n'] = BLANK;
 }
 
+/* Decodes groups of four digits, up to the first that holds anything else. Returns how many. */
+static size_t decode_groups(const unsigned char *text, size_t length,
+                            const unsigned char digits[256], unsigned char *bytes) {
+    size_t count = 0;
+    for (; count < length / 4; count++, text += 4, bytes += 3) {
+        const uint32_t a = digits[text[0]], b = digits[text[1]], c = digits[text[2]],
+                       d = digits[text[3]];
+        if ((a | b | c | d) >= PADDING) {
+            break;
+        }
+        const uint32_t bits = a << 18 | b << 12 | c << 6 | d;
+        bytes[0] = (unsigned char)(bits >> 16);
+        bytes[1] = (unsigned char)(bits >> 8);
+        bytes[2] = (unsigned char)bits;
+    }
+    return count;
+}
+
 ulna_result ulna_base64_decode(const char *text, size_t length, ulna_arena *arena,
                                const unsigned char **data, size_t *size, ulna_error *error) {
     unsigned char *bytes = ULNA_NEW(arena, length / 4 * 3 + 2, unsigned char, error);
@@ -27,9 +45,10 @@ ulna_result ulna_base64_decode(const char *text, size_t length, ulna_arena *aren
     }
     unsigned char digits[256];
     fill_digits(digits);
-    size_t count = 0;
+    const size_t groups = decode_groups((const unsigned char *)text, length, digits, bytes);
+    size_t count = 3 * groups;
     uint32_t bits = 0, bit_count = 0;
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 4 * groups; i < length; i++) {
         const uint32_t digit = digits[(unsigned char)text[i]];
         if (digit < PADDING) {
             bits = bits << 6 | digit;
