@@ -13,7 +13,7 @@
 
 #include <stdatomic.h>
 
-#define VK_COUNT(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
+#define VK_COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
 /* Commands that are recorded anew for each submission. */
 typedef struct vk_commands {

@@ -37,7 +37,7 @@ static void write_camera(const ulna_viewpoint *camera, float aspect, vk_view_dat
         set_row(clip, 2, axes.forward, eye, -slope, near + slope * near);
         set_row(clip, 3, axes.forward, eye, 1, 0);
     }
-    data->eye = (vk_vec4){eye, !lens->orthographic};
+    data->eye = (vk_vec4){eye, lens->orthographic ? 0 : 1};
     data->right.xyz = vec3_scale(axes.right, half * aspect);
     data->up.xyz = vec3_scale(axes.up, half);
     data->forward.xyz = axes.forward;

@@ -27,16 +27,6 @@ void random_pose(const ulna_asset *asset, uint64_t *seed, ulna_pose *pose) {
     }
 }
 
-ulna_matrix *palette_of(const ulna_asset *asset, const ulna_pose *pose) {
-    const ulna_skeleton *skeleton = ulna_asset_skeleton(asset);
-    const ulna_skin skin = ulna_asset_skin(asset);
-    ulna_matrix *model = test_memory(ulna_skeleton_joint_count(skeleton) * sizeof *model);
-    ulna_matrix *palette = test_memory(skin.slot_count * sizeof *palette);
-    ulna_pose_to_model(skeleton, pose, model);
-    ulna_palette_compute(&skin, model, palette);
-    return palette;
-}
-
 skinned skinned_on_cpu(const ulna_asset *asset, const ulna_pose *pose) {
     const ulna_mesh *mesh = ulna_asset_mesh(asset, 0);
     const ulna_mesh_info info = ulna_mesh_describe(mesh);
@@ -44,7 +34,7 @@ skinned skinned_on_cpu(const ulna_asset *asset, const ulna_pose *pose) {
                             test_memory(info.vertex_count * sizeof(ulna_vec3)),
                             test_memory(info.vertex_count * sizeof(float[4]))};
     const float *weights = ulna_mesh_morph_weights(mesh, ulna_asset_skeleton(asset), pose);
-    ulna_mesh_skin(mesh, &(ulna_skinning){.palette = palette_of(asset, pose),
+    ulna_mesh_skin(mesh, &(ulna_skinning){.palette = tube_palette(asset, pose),
                                           .morph_weights = weights,
                                           .method = info.skinning,
                                           .scratch = test_memory(ulna_mesh_scratch_size(mesh)),

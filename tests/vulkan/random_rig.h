@@ -2,6 +2,7 @@
 #ifndef ULNA_TESTS_RANDOM_RIG_H
 #define ULNA_TESTS_RANDOM_RIG_H
 
+#include "support/tube.h"
 #include "vulkan/gpu_fixture.h"
 
 enum { RIG_VERTICES = 600, RIG_MORPHS = 6 };
@@ -12,8 +13,6 @@ const ulna_asset *random_rig(uint32_t joint_count, uint32_t influence_count,
 
 /* Turns, moves, stretches and mirrors the joints, and sets the morph weights. */
 void random_pose(const ulna_asset *asset, uint64_t *seed, ulna_pose *pose);
-
-ulna_matrix *palette_of(const ulna_asset *asset, const ulna_pose *pose);
 
 skinned skinned_on_cpu(const ulna_asset *asset, const ulna_pose *pose);
 

@@ -84,7 +84,7 @@ static void check_method(ulna_skinning_method method, uint64_t seed) {
     assert_true(
         ulna_vk_host_buffer_create(gpu, sizeof(ulna_matrix) + palette_size, usage, &buffers[0]));
     assert_true(ulna_vk_host_buffer_create(gpu, RIG_VERTICES * sizeof(job), usage, &buffers[1]));
-    memcpy((ulna_matrix *)buffers[0].mapped + 1, palette_of(asset, pose), palette_size);
+    memcpy((ulna_matrix *)buffers[0].mapped + 1, tube_palette(asset, pose), palette_size);
     job *jobs = buffers[1].mapped;
     fill_jobs(ulna_asset_mesh(asset, 0), weights[MORPH], jobs);
     dispatch(gpu, buffers, method == ULNA_SKINNING_DUAL_QUATERNION);
