@@ -9,7 +9,7 @@ DIRECTIVE = re.compile(r"^#(?:.*\\\n)*.*", re.M)
 MACRO = re.compile(r"^#define (\w+)\((.*?)\)((?:.*\\\n)*.*)", re.M)
 AGGREGATES = ("struct", "union", "enum")
 NOT_DECLARED = {"void", "bool", "static_assert"}
-INTERNAL = {"static", "typedef", "WIDE_INLINE"}
+INTERNAL = {"static", "typedef", "WIDE_INLINE", "WIDE_APART"}
 
 Argument = tuple[str, int]  # What is called, and the argument's place.
 

@@ -13,16 +13,16 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #define WIDE_INLINE static inline __attribute__((always_inline))
+#define WIDE_APART static __attribute__((noinline))
 #else
 #define WIDE_INLINE static __forceinline
+#define WIDE_APART static __declspec(noinline)
 #endif
 
 #ifdef __OPTIMIZE__
-#define WIDE_APART static __attribute__((noinline))
 #define WIDE_UNROLL _Pragma("GCC unroll 16")
 #define WIDE_KEEP_LOOP _Pragma("GCC unroll 1")
 #else
-#define WIDE_APART static __declspec(noinline)
 #define WIDE_UNROLL
 #define WIDE_KEEP_LOOP
 #endif
