@@ -126,7 +126,7 @@ class Limits(CommandTest):
         zeros = gltf.add("accessors", componentType=FLOAT, count=30_000_000, type="VEC3")
         gltf.node(mesh=gltf.mesh({"attributes": {"POSITION": zeros}}))
         self.assert_refused(gltf, "past the limit of 512 times")
-        self.assert_refused(instances(5000, 2000), WEIGHT)
+        self.assert_refused(instances(1000, 2000), WEIGHT)
         self.assert_refused(instances(250, 3, 4096), WEIGHT)
         self.assert_refused(clips(400, list(range(14000))), WEIGHT)
         gltf = instances(20000, 3)

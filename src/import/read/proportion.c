@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* About the bytes that building takes for each. A key's bytes count more, as they take longer. */
-enum { VERTEX = 32, INFLUENCE = 8, INDEX = 4, DELTA = 16, PART = 64, MORPH = 1024, KEY_BYTE = 4 };
+enum { VERTEX = 128, INFLUENCE = 8, INDEX = 16, DELTA = 16, PART = 64, MORPH = 1024, KEY_BYTE = 4 };
 
 static uint64_t length_of(const char *name) {
     return name ? strlen(name) : 0;
