@@ -67,6 +67,14 @@ static inline float quat_dot(ulna_quat a, ulna_quat b) {
     return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
 }
 
+static inline ulna_quat quat_add(ulna_quat a, ulna_quat b) {
+    return (ulna_quat){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
+
+static inline ulna_quat quat_sub(ulna_quat a, ulna_quat b) {
+    return (ulna_quat){a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
+}
+
 static inline ulna_quat quat_scale(ulna_quat q, float factor) {
     return (ulna_quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }

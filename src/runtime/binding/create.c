@@ -9,7 +9,7 @@ enum { CACHE_LINE = 64 };
 
 /* Offsets from the first cache line after the binding's header. */
 typedef struct layout {
-    uint32_t base, rights, centres, places, turning, program, properties, sources, writes;
+    uint32_t base, axes, centres, places, turning, program, properties, sources, writes;
     uint64_t size;
 } layout;
 
@@ -25,7 +25,7 @@ static layout lay_out(const ulna_clip *clip, const ulna_skeleton *skeleton) {
         ulna_pose_properties_binding_size(clip, ulna_skeleton_properties(skeleton));
     layout at = {0};
     at.base = ulna_blob_reserve(&at.size, ulna_pose_size(skeleton), 1, CACHE_LINE);
-    at.rights = ULNA_RESERVE(&at.size, groups * 4 * ULNA_LANES, float);
+    at.axes = ULNA_RESERVE(&at.size, groups * ULNA_AXES_FLOATS, float);
     at.centres = ULNA_RESERVE(&at.size, ulna_round_up(lanes, ULNA_LANES), float);
     at.places = ULNA_RESERVE(&at.size, (uint64_t)lanes * ULNA_PLACE_TABLES, uint32_t);
     at.turning = ULNA_RESERVE(&at.size, groups, uint8_t);
@@ -50,7 +50,7 @@ typedef struct binder {
     const ulna_skeleton *skeleton;
     ulna_bind_report *report;
     ulna_pose *base;
-    float *rights, *centres;
+    float *axes, *centres;
     uint32_t *places;
     uint8_t *turning;
     ulna_track_source *sources;
@@ -86,6 +86,14 @@ static void bind_lanes(const binder *bind, const ulna_track_record *record, uint
     }
 }
 
+/* Writes a value's components into one lane. */
+static void spread(float *to, ulna_quat value, size_t count) {
+    const float components[4] = {value.x, value.y, value.z, value.w};
+    for (size_t i = 0; i < count; i++) {
+        to[i * ULNA_LANES] = components[i];
+    }
+}
+
 static void bind_packed_track(const binder *bind, const ulna_packed_track *track, uint32_t joint) {
     const ulna_packed_joints *joints = ulna_clip_packed_joints(bind->clip);
     const ulna_track_record record = ulna_packed_track_record(joints, track);
@@ -93,41 +101,31 @@ static void bind_packed_track(const binder *bind, const ulna_packed_track *track
         ulna_packed_track_frame(joints, ulna_clip_skeleton(bind->clip), track, &record);
     const bool rotates = track->property == ULNA_NODE_ROTATION;
     const bool moves = track->storage == ULNA_STORED_PACKED && joints->lanes.lane_count > 0;
-    const float left[4] = {frame.left.x, frame.left.y, frame.left.z, frame.left.w};
-    const float right[4] = {frame.right.x, frame.right.y, frame.right.z, frame.right.w};
     const uint32_t place = ulna_joint_lane(joint) + ulna_group_part(track->property);
     const uint32_t group = joint / ULNA_LANES, lane = joint % ULNA_LANES;
-    for (uint32_t i = 0; i < (rotates ? 4U : 3U); i++) {
-        bind->base->groups[place + i * ULNA_LANES] = left[i];
-    }
-    for (uint32_t i = 0; rotates && moves && i < 4; i++) {
-        bind->rights[(group * 4 + i) * ULNA_LANES + lane] = right[i];
-    }
     if (rotates && moves) {
+        const ulna_chart chart = ulna_chart_from(&frame);
+        spread(&bind->base->groups[place], chart.centre, 4);
+        for (uint32_t i = 0; i < 3; i++) {
+            spread(&bind->axes[group * ULNA_AXES_FLOATS + 4 * i * ULNA_LANES + lane], chart.axes[i],
+                   4);
+        }
         bind->turning[group] |= (uint8_t)(1U << lane / 4);
+    } else {
+        spread(&bind->base->groups[place], frame.left, rotates ? 4 : 3);
     }
+    const float left[3] = {frame.left.x, frame.left.y, frame.left.z};
     bind_lanes(bind, &record, place, rotates ? NULL : left);
     bind->sources[3 * joint + track->property - 1] =
         (ulna_track_source){track->record, (uint16_t)track->joint, (uint8_t)track->kinds,
                             moves ? ULNA_SOURCE_PACKED : ULNA_SOURCE_CONSTANT};
 }
 
-/* No lane has a joint yet, and no rotation has axes. */
-static void clear_decoder(const binder *bind) {
-    const uint32_t lanes = lane_count_of(bind->clip);
-    for (uint32_t i = 0; i < lanes * ULNA_PLACE_TABLES; i++) {
-        bind->places[i] = ULNA_NO_PLACE;
-    }
-    for (uint32_t group = 0; lanes && group < ulna_group_count(bind->base->joint_count); group++) {
-        for (uint32_t lane = 0; lane < ULNA_LANES; lane++) {
-            bind->rights[(group * 4 + 3) * ULNA_LANES + lane] = 1;
-        }
-    }
-}
-
 static void bind_packed(const binder *bind) {
     const ulna_packed_joints *joints = ulna_clip_packed_joints(bind->clip);
-    clear_decoder(bind);
+    for (uint32_t i = 0; i < lane_count_of(bind->clip) * ULNA_PLACE_TABLES; i++) {
+        bind->places[i] = ULNA_NO_PLACE;
+    }
     for (ulna_packed_track track = {0}; joints && ulna_packed_joints_next(joints, &track);) {
         const ulna_channel_info channel = ulna_clip_track_info(bind->clip, &track);
         const uint32_t joint = find_joint(bind, &channel.target);
@@ -184,14 +182,14 @@ static ulna_result resolve(ulna_binding *binding, const layout *at, ulna_bind_re
                          binding->skeleton,
                          report,
                          ulna_pose_create(binding->skeleton, ulna_at(tables, at->base)),
-                         ULNA_AT(float, tables, at->rights),
+                         ULNA_AT(float, tables, at->axes),
                          ULNA_AT(float, tables, at->centres),
                          ULNA_AT(uint32_t, tables, at->places),
                          ULNA_AT(uint8_t, tables, at->turning),
                          ULNA_AT(ulna_track_source, tables, at->sources)};
     bind_packed(&bind);
     binding->decoder = (ulna_decoder){.base = bind.base,
-                                      .rights = bind.rights,
+                                      .axes = bind.axes,
                                       .turning = bind.turning,
                                       .places = bind.places,
                                       .centres = bind.centres};

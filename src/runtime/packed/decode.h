@@ -18,11 +18,13 @@ enum {
     ULNA_PLACE_TABLES
 };
 
+enum { ULNA_AXES_FLOATS = 3 * 4 * ULNA_LANES };
+
 typedef struct ulna_decoder {
     const ulna_lanes *lanes;
-    /* A pose of the constants. An animated rotation has its frame's `left` here. */
+    /* A pose of the constants. An animated rotation has its chart's centre here. */
     const ulna_pose *base;
-    const float *rights;    /* For each group of joints, its frames' `right` as four components. */
+    const float *axes;      /* For each group of joints, its charts' axes. */
     const uint8_t *turning; /* For each group of joints, a bit for each quad that rotates. */
     const uint32_t *places; /* The tables, one after another. */
     ulna_links links;

@@ -87,10 +87,15 @@ WIDE_INLINE bool is_turning(const ulna_decoder *decoder, uint32_t group, uint32_
 /* The rotations of a vector of joints, from their parameters. */
 WIDE_INLINE wquat rotations_from(const ulna_decoder *decoder, uint32_t group, uint32_t first,
                                  const float *parameters) {
-    const wquat turn = wquat_from_parameters(wvec3_load(parameters));
-    const float *left = decoder->base->groups + group * ULNA_GROUP_FLOATS + ULNA_GROUP_ROTATION;
-    const float *right = decoder->rights + group * 4 * ULNA_LANES;
-    return wquat_mul(wquat_mul(wquat_load(left + first), turn), wquat_load(right + first));
+    const wvec3 p = wvec3_load(parameters);
+    const wf factor = wf_div(wf_splat(2), wf_add(wf_splat(1), wvec3_dot(p, p)));
+    const float *axes = decoder->axes + (size_t)group * ULNA_AXES_FLOATS + first;
+    const wquat centre =
+        wquat_load(decoder->base->groups + group * ULNA_GROUP_FLOATS + ULNA_GROUP_ROTATION + first);
+    const wquat xy = wquat_add(wquat_scale(wquat_load(axes), p.x),
+                               wquat_scale(wquat_load(axes + 4 * ULNA_LANES), p.y));
+    const wquat zw = wquat_add(wquat_scale(wquat_load(axes + 8 * ULNA_LANES), p.z), centre);
+    return wquat_sub(wquat_scale(wquat_add(xy, zw), factor), centre);
 }
 
 WIDE_INLINE void copy_vectors(const float *base, float *lanes) {
@@ -143,7 +148,7 @@ WIDE_INLINE void decode_near(const ulna_decoder *decoder, ulna_moment moment, ul
 
 /* Constants keep their bits. */
 WIDE_INLINE wquat slerp_unless_still(wquat from, wquat to, float share) {
-    const wquat change = wquat_add(from, wquat_scale(to, wf_splat(-1)));
+    const wquat change = wquat_sub(from, to);
     return wquat_select(wf_equal(wquat_dot(change, change), wf_splat(0)), from,
                         wquat_slerp(from, to, wf_splat(share)));
 }

@@ -188,6 +188,21 @@ ulna_track_frame ulna_packed_track_frame(const ulna_packed_joints *joints,
                                  tail_of(joints)->quantum_exponents[track->property - 1]);
 }
 
+ulna_chart ulna_chart_from(const ulna_track_frame *frame) {
+    static const ulna_quat units[3] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
+    ulna_chart chart = {.centre = quat_tidy(quat_mul(frame->left, frame->right))};
+    for (int i = 0; i < 3; i++) {
+        chart.axes[i] = quat_tidy(quat_mul(quat_mul(frame->left, units[i]), frame->right));
+    }
+    return chart;
+}
+
+static ulna_quat rotation_on(const ulna_chart *chart, ulna_vec3 p) {
+    const ulna_quat xy = quat_add(quat_scale(chart->axes[0], p.x), quat_scale(chart->axes[1], p.y));
+    const ulna_quat zw = quat_add(quat_scale(chart->axes[2], p.z), chart->centre);
+    return quat_sub(quat_scale(quat_add(xy, zw), 2 / (1 + vec3_dot(p, p))), chart->centre);
+}
+
 /* `centre` plus the track's lanes. */
 static ulna_vec3 sample_lanes(const ulna_lanes *lanes, const ulna_track_record *record,
                               ulna_moment moment, ulna_vec3 centre) {
@@ -215,12 +230,12 @@ static ulna_quat sample_rotation(const ulna_packed_joints *joints, const ulna_tr
             }
         }
     }
-    const ulna_quat turn = ulna_quat_from_parameters((ulna_vec3){values[0], values[1], values[2]});
-    return quat_mul(quat_mul(frame->left, turn), frame->right);
+    const ulna_chart chart = ulna_chart_from(frame);
+    return rotation_on(&chart, (ulna_vec3){values[0], values[1], values[2]});
 }
 
 static ulna_quat slerp_unless_still(ulna_quat from, ulna_quat to, float share) {
-    const ulna_quat change = {from.x - to.x, from.y - to.y, from.z - to.z, from.w - to.w};
+    const ulna_quat change = quat_sub(from, to);
     return quat_dot(change, change) == 0 ? from : ulna_quat_slerp(from, to, share);
 }
 

@@ -71,4 +71,11 @@ static inline ulna_quat ulna_quat_from_parameters(ulna_vec3 p) {
     return (ulna_quat){p.x * factor, p.y * factor, p.z * factor, factor - 1};
 }
 
+/* left * R(p) * right, multiplied out: (centre + axes * p) * 2 / (1 + |p|^2) - centre. */
+typedef struct ulna_chart {
+    ulna_quat centre, axes[3];
+} ulna_chart;
+
+ulna_chart ulna_chart_from(const ulna_track_frame *frame);
+
 #endif

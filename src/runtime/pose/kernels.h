@@ -13,7 +13,7 @@ ULNA_KERNEL_DECLARE(ulna_joints_difference, const ulna_pose *source, const ulna_
                     ulna_pose *difference);
 ULNA_KERNEL_DECLARE(ulna_joints_add, const ulna_layer *difference, ulna_pose *pose);
 
-ULNA_KERNEL_DECLARE(ulna_joints_to_model, const uint16_t *parents, const ulna_pose *pose,
+ULNA_KERNEL_DECLARE(ulna_joints_to_model, const ulna_skeleton *skeleton, const ulna_pose *pose,
                     ulna_matrix *model);
 ULNA_KERNEL_DECLARE(ulna_slots_to_palette, const ulna_skin *skin, const ulna_matrix *model,
                     ulna_matrix *palette);

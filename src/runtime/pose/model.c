@@ -4,7 +4,7 @@
 #include "runtime/skeleton/skeleton.h"
 
 void ulna_pose_to_model(const ulna_skeleton *skeleton, const ulna_pose *pose, ulna_matrix *model) {
-    ULNA_KERNEL_CHOOSE(ulna_joints_to_model)(ulna_skeleton_parents(skeleton), pose, model);
+    ULNA_KERNEL_CHOOSE(ulna_joints_to_model)(skeleton, pose, model);
 }
 
 void ulna_palette_compute(const ulna_skin *skin, const ulna_matrix *model, ulna_matrix *palette) {

@@ -1,7 +1,7 @@
 /* Model space and palettes. A product takes whole rows in quads, so it needs no gathers. */
 #include "runtime/pose/kernels.h"
 #include "runtime/simd/wide_algebra.h"
-#include "runtime/skeleton/skeleton.h"
+#include "runtime/skeleton/schedule.h"
 
 enum { QUADS = WIDE / 4, PARTS = (3 + QUADS - 1) / QUADS };
 
@@ -49,8 +49,12 @@ WIDE_INLINE wmatrix multiply(wmatrix left, const float *right, size_t stride) {
     return product;
 }
 
-/* Lane n's row r lands in quad n / 4 of rows[r][n % 4]. */
-WIDE_INLINE void local_matrices(const float *lanes, float rows[3][4][WIDE]) {
+/* A run's local matrices. Joint n's row r is the quad that holds float n of rows[r][n % 4]. */
+typedef struct locals {
+    _Alignas(64) float rows[3][4][ULNA_SCHEDULE_RUN];
+} locals;
+
+WIDE_INLINE void local_matrices(const float *lanes, size_t first, locals *run) {
     const wvec3 t = wvec3_load(lanes + ULNA_GROUP_TRANSLATION);
     const wbasis b =
         wbasis_from(wquat_load(lanes + ULNA_GROUP_ROTATION), wvec3_load(lanes + ULNA_GROUP_SCALE));
@@ -61,41 +65,44 @@ WIDE_INLINE void local_matrices(const float *lanes, float rows[3][4][WIDE]) {
         wf_transpose_quads(entries[row]);
         WIDE_UNROLL
         for (int i = 0; i < 4; i++) {
-            wf_store(rows[row][i], entries[row][i]);
+            wf_store(&run->rows[row][i][first], entries[row][i]);
         }
     }
 }
 
-/* Local matrices are made for a run of joints first, so that the chain never waits on one. */
-enum { RUN = 128 };
-
-void ULNA_KERNEL(ulna_joints_to_model)(const uint16_t *parents, const ulna_pose *pose,
+/* Local matrices are made for a run of joints first, so that no product waits on one. */
+void ULNA_KERNEL(ulna_joints_to_model)(const ulna_skeleton *skeleton, const ulna_pose *pose,
                                        ulna_matrix *model) {
     static const ulna_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     const size_t joint_count = pose->joint_count;
-    wmatrix latest = load_matrix(&identity);
-    for (size_t start = 0; start < joint_count; start += RUN) {
-        const size_t end = joint_count - start < RUN ? joint_count : start + RUN;
-        _Alignas(64) float locals[RUN / WIDE][3][4][WIDE];
-        for (size_t first = start; first < end; first += WIDE) {
-            local_matrices(pose->groups + ulna_joint_lane((uint32_t)first),
-                           locals[first % RUN / WIDE]);
+    for (size_t start = 0; start < joint_count; start += ULNA_SCHEDULE_RUN) {
+        const size_t count = ulna_schedule_run_length(joint_count, start);
+        locals run;
+        for (size_t first = 0; first < count; first += WIDE) {
+            local_matrices(pose->groups + ulna_joint_lane((uint32_t)(start + first)), first, &run);
         }
-        for (size_t first = start; first < end; first += 4) {
-            const float *quad = &locals[first % RUN / WIDE][0][0][first % WIDE];
+        const uint16_t *parents = ulna_skeleton_parents(skeleton) + start;
+        const ulna_schedule_step *step = ulna_skeleton_schedule(skeleton) + start;
+        const ulna_schedule_step *end = step + count;
+        wmatrix recent[ULNA_SCHEDULE_RECENT];
+        recent[0] = recent[1] = recent[2] = load_matrix(&identity);
+        while (step < end) {
             WIDE_UNROLL
-            for (size_t lane = 0; lane < 4; lane++) {
-                const size_t joint = first + lane;
-                if (joint == end) {
+            for (size_t slot = 0; slot < ULNA_SCHEDULE_RECENT; slot++, step++) {
+                if (step == end) {
                     break;
                 }
-                /* Along a limb the parent is still in registers. */
-                const size_t parent = parents[joint];
-                if (parent + 1 != joint) {
-                    latest = load_matrix(parent == ULNA_NO_PARENT ? &identity : &model[parent]);
+                const size_t joint = step->joint, back = step->back;
+                if (back == 0) {
+                    const size_t parent = parents[joint];
+                    recent[slot] =
+                        load_matrix(parent == ULNA_NO_PARENT ? &identity : &model[parent]);
+                } else if (back != ULNA_SCHEDULE_RECENT) {
+                    recent[slot] = back == 1 ? recent[(slot + 2) % 3] : recent[(slot + 1) % 3];
                 }
-                latest = multiply(latest, quad + lane * WIDE, 4 * WIDE);
-                store_matrix(&model[joint], latest);
+                recent[slot] = multiply(recent[slot], &run.rows[0][joint % 4][joint / 4 * 4],
+                                        sizeof run.rows[0] / sizeof(float));
+                store_matrix(&model[start + joint], recent[slot]);
             }
         }
     }

@@ -72,6 +72,10 @@ WIDE_INLINE wquat wquat_add(wquat a, wquat b) {
     return (wquat){wf_add(a.x, b.x), wf_add(a.y, b.y), wf_add(a.z, b.z), wf_add(a.w, b.w)};
 }
 
+WIDE_INLINE wquat wquat_sub(wquat a, wquat b) {
+    return (wquat){wf_sub(a.x, b.x), wf_sub(a.y, b.y), wf_sub(a.z, b.z), wf_sub(a.w, b.w)};
+}
+
 WIDE_INLINE wquat wquat_scale(wquat q, wf factor) {
     return (wquat){wf_mul(q.x, factor), wf_mul(q.y, factor), wf_mul(q.z, factor),
                    wf_mul(q.w, factor)};

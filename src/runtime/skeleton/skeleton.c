@@ -4,6 +4,7 @@
 #include "runtime/base/algebra.h"
 #include "runtime/pose/layout.h"
 #include "runtime/property/destination.h"
+#include "runtime/skeleton/schedule.h"
 
 #include <assert.h>
 
@@ -27,6 +28,7 @@ static uint64_t lay_out(const ulna_skeleton_desc *desc, ulna_skeleton *header) {
     header->names = ULNA_RESERVE(&size, count, uint32_t);
     header->by_name = ULNA_RESERVE(&size, count, uint32_t);
     header->parents = ULNA_RESERVE(&size, count, uint16_t);
+    header->schedule = ULNA_RESERVE(&size, count, ulna_schedule_step);
     header->strings = (ulna_strings){ULNA_RESERVE(&size, strings_size, char), 1};
     size = ulna_round_up(size, ULNA_BLOB_ALIGNMENT);
     header->size = (uint32_t)size;
@@ -129,6 +131,7 @@ ulna_result ulna_skeleton_create(const ulna_skeleton_desc *desc, void *memory, s
     }
     write_rest_pose(made, desc->joints);
     ulna_skeleton_index_names(made);
+    ulna_schedule_create(made);
     *skeleton = made;
     return ULNA_OK;
 }
@@ -150,7 +153,7 @@ static bool tables_are_valid(const ulna_skeleton *skeleton, size_t room) {
             ULNA_CONST_AT(uint32_t, skeleton, skeleton->names)[joint] < skeleton->strings.size &&
             ULNA_CONST_AT(uint32_t, skeleton, skeleton->by_name)[joint] < count;
     }
-    return valid;
+    return valid && ulna_schedule_is_valid(skeleton);
 }
 
 static bool rest_pose_is_valid(const ulna_skeleton *skeleton) {

@@ -13,6 +13,7 @@ struct ulna_skeleton {
     uint32_t rest_pose;  /* ulna_pose */
     uint32_t properties; /* ulna_destination */
     uint32_t parents;    /* uint16_t for each joint */
+    uint32_t schedule;   /* ulna_schedule_step for each joint */
     uint32_t names;      /* uint32_t for each joint, into `strings` */
     uint32_t by_name;    /* uint32_t for each joint: the joints by stem, then name, then index */
     ulna_strings strings;
