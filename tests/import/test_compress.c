@@ -169,6 +169,19 @@ static void joints_that_move_together_share_their_cost(void **state) {
     assert_true(sizes[1] < sizes[0] * 2 / 3);
 }
 
+/* The decoder changes its way at 64, 96, 128 and 1,024 lanes. */
+static void rigs_of_every_size_play_the_same_bits(void **state) {
+    static const uint32_t joint_counts[] = {20, 21, 31, 32, 41, 42, 150, 345};
+    for (size_t i = 0; i < sizeof joint_counts / sizeof *joint_counts; i++) {
+        uint64_t seed = i;
+        ulna_model *model = motion_model(MOTION_SMOOTH, joint_counts[i], 24, &seed);
+        const subject played = compress(model, 1e-3F, SHELL);
+        assert_int_equal(count_stored(played.clip, ULNA_STORED_AS_KEYS), 0);
+        assert_same_bits_everywhere(&played, &seed);
+        ulna_model_destroy(model);
+    }
+}
+
 static void every_instruction_set_compresses_to_the_same_bytes(void **state) {
     uint64_t seed = 3;
     ulna_model *model = motion_model(MOTION_SCALING, 12, 40, &seed);
@@ -269,6 +282,7 @@ int main(void) {
         cmocka_unit_test(one_long_track_under_a_huge_rig_stays_as_keys),
         cmocka_unit_test(hinges_take_far_less_than_free_joints),
         cmocka_unit_test(joints_that_move_together_share_their_cost),
+        cmocka_unit_test(rigs_of_every_size_play_the_same_bits),
         cmocka_unit_test(every_instruction_set_compresses_to_the_same_bytes),
         cmocka_unit_test(keyed_at_rest_is_not_the_same_as_unkeyed),
         cmocka_unit_test(morph_weights_hold_the_bound_and_keep_their_zeros),

@@ -1,7 +1,7 @@
 #include "runtime/binding/binding.h"
 
 #include "runtime/clip/stored.h"
-#include "runtime/packed/joints.h"
+#include "runtime/packed/decoder.h"
 #include "runtime/property/bind.h"
 #include "runtime/skeleton/skeleton.h"
 
@@ -9,26 +9,18 @@ enum { CACHE_LINE = 64 };
 
 /* Offsets from the first cache line after the binding's header. */
 typedef struct layout {
-    uint32_t base, axes, centres, places, turning, program, properties, sources, writes;
+    ulna_decoder_layout decoder;
+    uint32_t base, program, properties, sources, writes;
     uint64_t size;
 } layout;
 
-static uint32_t lane_count_of(const ulna_clip *clip) {
-    const ulna_packed_joints *joints = ulna_clip_packed_joints(clip);
-    return joints ? joints->lanes.lane_count : 0;
-}
-
 static layout lay_out(const ulna_clip *clip, const ulna_skeleton *skeleton) {
-    const uint32_t lanes = lane_count_of(clip);
-    const uint64_t groups = lanes ? ulna_group_count(skeleton->joint_count) : 0;
     const uint64_t properties =
         ulna_pose_properties_binding_size(clip, ulna_skeleton_properties(skeleton));
     layout at = {0};
     at.base = ulna_blob_reserve(&at.size, ulna_pose_size(skeleton), 1, CACHE_LINE);
-    at.axes = ULNA_RESERVE(&at.size, groups * ULNA_AXES_FLOATS, float);
-    at.centres = ULNA_RESERVE(&at.size, ulna_round_up(lanes, ULNA_LANES), float);
-    at.places = ULNA_RESERVE(&at.size, (uint64_t)lanes * ULNA_PLACE_TABLES, uint32_t);
-    at.turning = ULNA_RESERVE(&at.size, groups, uint8_t);
+    at.decoder =
+        ulna_decoder_lay_out(ulna_clip_packed_joints(clip), skeleton->joint_count, &at.size);
     at.program = ulna_blob_reserve(&at.size, ulna_program_size(clip), 1, ULNA_BLOB_ALIGNMENT);
     at.properties = ulna_blob_reserve(&at.size, properties, 1, ULNA_BLOB_ALIGNMENT);
     at.sources = ULNA_RESERVE(&at.size, 3 * (uint64_t)skeleton->joint_count, ulna_track_source);
@@ -49,10 +41,7 @@ typedef struct binder {
     const ulna_clip *clip;
     const ulna_skeleton *skeleton;
     ulna_bind_report *report;
-    ulna_pose *base;
-    float *axes, *centres;
-    uint32_t *places;
-    uint8_t *turning;
+    ulna_decoder_draft decoder;
     ulna_track_source *sources;
 } binder;
 
@@ -65,57 +54,12 @@ static uint32_t find_joint(const void *context, const ulna_target *target) {
     return ulna_skeleton_find_target(bind->skeleton, target);
 }
 
-/* A rotation's lanes have no centres. */
-static void bind_lanes(const binder *bind, const ulna_track_record *record, uint32_t first,
-                       const float centres[3]) {
-    const size_t count = lane_count_of(bind->clip);
-    for (uint32_t i = 0; i < 3; i++) {
-        if (record->lanes[i] == ULNA_NONE) {
-            continue;
-        }
-        uint32_t *places = &bind->places[record->lanes[i]];
-        const uint32_t place = ULNA_FIRST_PLACE + first + i * ULNA_LANES;
-        places[ULNA_PLACES_ALL * count] = place;
-        if (centres) {
-            places[ULNA_PLACES_VECTORS * count] = place;
-            bind->centres[record->lanes[i]] = centres[i];
-        } else {
-            places[ULNA_PLACES_FROM * count] = place - ULNA_GROUP_ROTATION + ULNA_GROUP_TRANSLATION;
-            places[ULNA_PLACES_TO * count] = place - ULNA_GROUP_ROTATION + ULNA_GROUP_SCALE;
-        }
-    }
-}
-
-/* Writes a value's components into one lane. */
-static void spread(float *to, ulna_quat value, size_t count) {
-    const float components[4] = {value.x, value.y, value.z, value.w};
-    for (size_t i = 0; i < count; i++) {
-        to[i * ULNA_LANES] = components[i];
-    }
-}
-
 static void bind_packed_track(const binder *bind, const ulna_packed_track *track, uint32_t joint) {
     const ulna_packed_joints *joints = ulna_clip_packed_joints(bind->clip);
     const ulna_track_record record = ulna_packed_track_record(joints, track);
     const ulna_track_frame frame =
         ulna_packed_track_frame(joints, ulna_clip_skeleton(bind->clip), track, &record);
-    const bool rotates = track->property == ULNA_NODE_ROTATION;
-    const bool moves = track->storage == ULNA_STORED_PACKED && joints->lanes.lane_count > 0;
-    const uint32_t place = ulna_joint_lane(joint) + ulna_group_part(track->property);
-    const uint32_t group = joint / ULNA_LANES, lane = joint % ULNA_LANES;
-    if (rotates && moves) {
-        const ulna_chart chart = ulna_chart_from(&frame);
-        spread(&bind->base->groups[place], chart.centre, 4);
-        for (uint32_t i = 0; i < 3; i++) {
-            spread(&bind->axes[group * ULNA_AXES_FLOATS + 4 * i * ULNA_LANES + lane], chart.axes[i],
-                   4);
-        }
-        bind->turning[group] |= (uint8_t)(1U << lane / 4);
-    } else {
-        spread(&bind->base->groups[place], frame.left, rotates ? 4 : 3);
-    }
-    const float left[3] = {frame.left.x, frame.left.y, frame.left.z};
-    bind_lanes(bind, &record, place, rotates ? NULL : left);
+    const bool moves = ulna_decoder_add(&bind->decoder, track, &record, &frame, joint);
     bind->sources[3 * joint + track->property - 1] =
         (ulna_track_source){track->record, (uint16_t)track->joint, (uint8_t)track->kinds,
                             moves ? ULNA_SOURCE_PACKED : ULNA_SOURCE_CONSTANT};
@@ -123,9 +67,6 @@ static void bind_packed_track(const binder *bind, const ulna_packed_track *track
 
 static void bind_packed(const binder *bind) {
     const ulna_packed_joints *joints = ulna_clip_packed_joints(bind->clip);
-    for (uint32_t i = 0; i < lane_count_of(bind->clip) * ULNA_PLACE_TABLES; i++) {
-        bind->places[i] = ULNA_NO_PLACE;
-    }
     for (ulna_packed_track track = {0}; joints && ulna_packed_joints_next(joints, &track);) {
         const ulna_channel_info channel = ulna_clip_track_info(bind->clip, &track);
         const uint32_t joint = find_joint(bind, &channel.target);
@@ -178,25 +119,12 @@ static ulna_result resolve(ulna_binding *binding, const layout *at, ulna_bind_re
     const ulna_clip *clip = binding->clip;
     const uintptr_t end = (uintptr_t)(binding + 1);
     void *tables = ulna_at(binding + 1, ulna_round_up(end, CACHE_LINE) - end);
-    const binder bind = {clip,
-                         binding->skeleton,
-                         report,
-                         ulna_pose_create(binding->skeleton, ulna_at(tables, at->base)),
-                         ULNA_AT(float, tables, at->axes),
-                         ULNA_AT(float, tables, at->centres),
-                         ULNA_AT(uint32_t, tables, at->places),
-                         ULNA_AT(uint8_t, tables, at->turning),
+    ulna_pose *base = ulna_pose_create(binding->skeleton, ulna_at(tables, at->base));
+    const binder bind = {clip, binding->skeleton, report,
+                         ulna_decoder_begin(ulna_clip_packed_joints(clip), base, &at->decoder,
+                                            tables, &binding->decoder),
                          ULNA_AT(ulna_track_source, tables, at->sources)};
     bind_packed(&bind);
-    binding->decoder = (ulna_decoder){.base = bind.base,
-                                      .axes = bind.axes,
-                                      .turning = bind.turning,
-                                      .places = bind.places,
-                                      .centres = bind.centres};
-    if (lane_count_of(clip) > 0) {
-        binding->decoder.lanes = &ulna_clip_packed_joints(clip)->lanes;
-        binding->decoder.links = ulna_packed_joints_links(ulna_clip_packed_joints(clip));
-    }
     binding->sources = bind.sources;
 
     ulna_write *writes = ULNA_AT(ulna_write, tables, at->writes);

@@ -20,15 +20,37 @@ enum {
 
 enum { ULNA_AXES_FLOATS = 3 * 4 * ULNA_LANES };
 
+/* In a group's byte of what moves, the bits above one for each quad that rotates. */
+enum { ULNA_MOVES_TRANSLATION = 16, ULNA_MOVES_SCALE = 32 };
+
+/* Wide vectors fetch up to this many lanes faster than places can scatter them. */
+enum { ULNA_LOOKUP_LANES = 128, ULNA_NO_LOOKUP = UINT8_MAX };
+
+/* Each joint's lane, or ULNA_NO_LOOKUP, for each property and component. */
+typedef struct ulna_group_lookups {
+    uint8_t lanes[3][3][ULNA_LANES];
+} ulna_group_lookups;
+
+/* The links of a group of lanes. */
+typedef struct ulna_group_links {
+    float shares[ULNA_LANES];
+    uint8_t leaders[ULNA_LANES];
+} ulna_group_links;
+
 typedef struct ulna_decoder {
     const ulna_lanes *lanes;
     /* A pose of the constants. An animated rotation has its chart's centre here. */
     const ulna_pose *base;
     const float *axes;      /* For each group of joints, its charts' axes. */
-    const uint8_t *turning; /* For each group of joints, a bit for each quad that rotates. */
+    const uint8_t *moves;   /* For each group of joints. */
     const uint32_t *places; /* The tables, one after another. */
+    const float *centres;   /* For each lane, padded to whole groups. */
     ulna_links links;
-    const float *centres; /* For each lane, padded to whole groups. */
+
+    /* The places and links once more, the other way round. NULL past ULNA_LOOKUP_LANES. */
+    const ulna_group_lookups *lookups;
+    const ulna_group_links *group_links;
+    uint32_t linked_groups; /* A bit for each that has any. */
 } ulna_decoder;
 
 /* Writes the pose's header and joints. There must be at least one lane. */

@@ -1,6 +1,7 @@
 /* Decoding lanes, into a pose or into plain floats. */
 #include "runtime/packed/decode.h"
 #include "runtime/packed/stream.h"
+#include "runtime/simd/wide_lookup.h"
 #include "runtime/simd/wide_slerp.h"
 #include "runtime/simd/wide_unpack.h"
 
@@ -81,13 +82,12 @@ void ULNA_KERNEL(ulna_stream_decode)(const ulna_stream *stream, ulna_time time, 
 }
 
 WIDE_INLINE bool is_turning(const ulna_decoder *decoder, uint32_t group, uint32_t first) {
-    return decoder->turning[group] >> first / 4 & ((1U << WIDE / 4) - 1);
+    return decoder->moves[group] >> first / 4 & ((1U << WIDE / 4) - 1);
 }
 
 /* The rotations of a vector of joints, from their parameters. */
 WIDE_INLINE wquat rotations_from(const ulna_decoder *decoder, uint32_t group, uint32_t first,
-                                 const float *parameters) {
-    const wvec3 p = wvec3_load(parameters);
+                                 wvec3 p) {
     const wf factor = wf_div(wf_splat(2), wf_add(wf_splat(1), wvec3_dot(p, p)));
     const float *axes = decoder->axes + (size_t)group * ULNA_AXES_FLOATS + first;
     const wquat centre =
@@ -116,7 +116,7 @@ static void decode_lanes(const ulna_decoder *decoder, ulna_moment moment, size_t
     }
 }
 
-/* The usual way: parameters land where their rotations belong, and are converted in place. */
+/* Parameters land where their rotations belong, and are converted in place. */
 WIDE_INLINE void decode_near(const ulna_decoder *decoder, ulna_moment moment, ulna_pose *pose) {
     const uint32_t groups = ulna_group_count(decoder->base->joint_count);
     const wvec3 zero = {wf_splat(0), wf_splat(0), wf_splat(0)};
@@ -140,11 +140,82 @@ WIDE_INLINE void decode_near(const ulna_decoder *decoder, ulna_moment moment, ul
             float *rotation =
                 pose->groups + group * ULNA_GROUP_FLOATS + ULNA_GROUP_ROTATION + first;
             if (is_turning(decoder, group, first)) {
-                wquat_store(rotation, rotations_from(decoder, group, first, rotation));
+                wquat_store(rotation, rotations_from(decoder, group, first, wvec3_load(rotation)));
             }
         }
     }
 }
+
+#ifdef WIDE_HAS_LOOKUP
+
+enum { LOOKUP_VECTORS = ULNA_LOOKUP_LANES / WIDE };
+
+WIDE_INLINE wvec3 look_up(const wf *values, int pairs, const uint8_t lanes[3][ULNA_LANES],
+                          wvec3 otherwise) {
+    return (wvec3){wf_look_up(values, pairs, lanes[0], otherwise.x),
+                   wf_look_up(values, pairs, lanes[1], otherwise.y),
+                   wf_look_up(values, pairs, lanes[2], otherwise.z)};
+}
+
+/* With `pairs` known at compile time, the lanes stay in registers. */
+WIDE_INLINE void fetch_joints(const ulna_decoder *decoder, const float *run, int pairs,
+                              ulna_pose *pose) {
+    const uint32_t count = decoder->lanes->lane_count;
+    const wf zero = wf_splat(0);
+    wf own[LOOKUP_VECTORS], values[LOOKUP_VECTORS];
+    WIDE_UNROLL
+    for (int i = 0; i < 2 * pairs; i++) {
+        values[i] = own[i] = (uint32_t)i * WIDE < count ? wf_load(run + i * WIDE) : zero;
+    }
+    WIDE_UNROLL
+    for (int i = 0; i < 2 * pairs; i++) {
+        if (decoder->linked_groups >> i & 1) {
+            const ulna_group_links *links = &decoder->group_links[i];
+            values[i] = wf_mul_add(wf_load(links->shares),
+                                   wf_look_up(own, pairs, links->leaders, zero), own[i]);
+        }
+    }
+    const uint32_t groups = ulna_group_count(decoder->base->joint_count);
+    for (uint32_t group = 0; group < groups; group++) {
+        const float *base = decoder->base->groups + group * ULNA_GROUP_FLOATS;
+        const uint8_t(*lanes)[3][ULNA_LANES] = decoder->lookups[group].lanes;
+        wvec3 translation = wvec3_load(base + ULNA_GROUP_TRANSLATION);
+        wquat rotation = wquat_load(base + ULNA_GROUP_ROTATION);
+        wvec3 scale = wvec3_load(base + ULNA_GROUP_SCALE);
+        if (is_turning(decoder, group, 0)) {
+            rotation = rotations_from(decoder, group, 0,
+                                      look_up(values, pairs, lanes[1], (wvec3){zero, zero, zero}));
+        }
+        if (decoder->moves[group] & ULNA_MOVES_TRANSLATION) {
+            translation = look_up(values, pairs, lanes[0], translation);
+        }
+        if (decoder->moves[group] & ULNA_MOVES_SCALE) {
+            scale = look_up(values, pairs, lanes[2], scale);
+        }
+        float *joints = pose->groups + group * ULNA_GROUP_FLOATS;
+        wvec3_store(joints + ULNA_GROUP_TRANSLATION, translation);
+        wquat_store(joints + ULNA_GROUP_ROTATION, rotation);
+        wvec3_store(joints + ULNA_GROUP_SCALE, scale);
+    }
+}
+
+/* The same bits as decode_near. No vector has to wait here for single floats to be stored. */
+WIDE_INLINE void decode_by_lookup(const ulna_decoder *decoder, ulna_moment moment,
+                                  ulna_pose *pose) {
+    const uint32_t count = decoder->lanes->lane_count;
+    _Alignas(64) float run[ULNA_LOOKUP_LANES];
+    ulna_group_reader reader = ulna_group_reader_at(decoder->lanes, moment);
+    decode_run(&reader, count, false, decoder->centres, run);
+    if (count <= 4 * WIDE) {
+        fetch_joints(decoder, run, 2, pose);
+    } else if (count <= 6 * WIDE) {
+        fetch_joints(decoder, run, 3, pose);
+    } else {
+        fetch_joints(decoder, run, 4, pose);
+    }
+}
+
+#endif
 
 /* Constants keep their bits. */
 WIDE_INLINE wquat slerp_unless_still(wquat from, wquat to, float share) {
@@ -164,8 +235,9 @@ static void decode_far(const ulna_decoder *decoder, ulna_moment moment, ulna_pos
             const float *base = decoder->base->groups + group * ULNA_GROUP_FLOATS + first;
             float *joints = pose->groups + group * ULNA_GROUP_FLOATS + first;
             const wquat from =
-                rotations_from(decoder, group, first, joints + ULNA_GROUP_TRANSLATION);
-            const wquat to = rotations_from(decoder, group, first, joints + ULNA_GROUP_SCALE);
+                rotations_from(decoder, group, first, wvec3_load(joints + ULNA_GROUP_TRANSLATION));
+            const wquat to =
+                rotations_from(decoder, group, first, wvec3_load(joints + ULNA_GROUP_SCALE));
             wquat_store(joints + ULNA_GROUP_ROTATION, slerp_unless_still(from, to, moment.share));
             copy_vectors(base, joints);
         }
@@ -178,6 +250,10 @@ void ULNA_KERNEL(ulna_joints_decode)(const ulna_decoder *decoder, ulna_time time
     const ulna_moment moment = ulna_lanes_moment(local.lanes, time);
     if (ulna_lanes_turn_far(local.lanes, moment)) {
         decode_far(decoder, moment, pose);
+#ifdef WIDE_HAS_LOOKUP
+    } else if (local.lookups) {
+        decode_by_lookup(&local, moment, pose);
+#endif
     } else {
         decode_near(&local, moment, pose);
     }

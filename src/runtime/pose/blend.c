@@ -9,6 +9,16 @@ static ulna_property_layer property_layer(const void *layers, uint32_t index) {
                                  layer->weight, layer->mask};
 }
 
+static void mix(const ulna_skeleton *skeleton, const ulna_pose *from, const ulna_layer *towards,
+                ulna_pose *pose) {
+    ULNA_KERNEL_CHOOSE(ulna_joints_mix)(from, towards, pose);
+    if (ulna_pose_has_properties(pose)) {
+        const ulna_property_layer properties = property_layer(towards, 0);
+        ulna_properties_mix(ulna_skeleton_properties(skeleton), ulna_pose_properties(from),
+                            &properties, ulna_pose_edit_properties(pose));
+    }
+}
+
 void ulna_pose_blend(const ulna_skeleton *skeleton, const ulna_layer *layers, uint32_t layer_count,
                      ulna_pose *pose) {
     const ulna_layer *active[2] = {NULL, NULL};
@@ -26,12 +36,11 @@ void ulna_pose_blend(const ulna_skeleton *skeleton, const ulna_layer *layers, ui
     }
     if (active_count == 2 && !masked) {
         const float share = active[1]->weight / (active[0]->weight + active[1]->weight);
-        const ulna_layer towards = {active[1]->pose, share, NULL};
-        ULNA_KERNEL_CHOOSE(ulna_joints_mix)(active[0]->pose, &towards, pose);
-    } else {
-        const ulna_pose *rest = ulna_skeleton_rest_pose(skeleton);
-        ULNA_KERNEL_CHOOSE(ulna_joints_blend)(rest, layers, layer_count, pose);
+        mix(skeleton, active[0]->pose, &(ulna_layer){active[1]->pose, share, NULL}, pose);
+        return;
     }
+    const ulna_pose *rest = ulna_skeleton_rest_pose(skeleton);
+    ULNA_KERNEL_CHOOSE(ulna_joints_blend)(rest, layers, layer_count, pose);
     if (ulna_pose_has_properties(pose)) {
         ulna_properties_blend_each(ulna_skeleton_properties(skeleton), property_layer, layers,
                                    layer_count, ulna_pose_edit_properties(pose));
@@ -39,14 +48,8 @@ void ulna_pose_blend(const ulna_skeleton *skeleton, const ulna_layer *layers, ui
 }
 
 void ulna_pose_override(const ulna_skeleton *skeleton, const ulna_layer *layer, ulna_pose *pose) {
-    if (!(layer->weight > 0)) {
-        return;
-    }
-    ULNA_KERNEL_CHOOSE(ulna_joints_mix)(pose, layer, pose);
-    if (ulna_pose_has_properties(pose)) {
-        const ulna_property_layer properties = property_layer(layer, 0);
-        ulna_properties_override(ulna_skeleton_properties(skeleton), &properties,
-                                 ulna_pose_edit_properties(pose));
+    if (layer->weight > 0) {
+        mix(skeleton, pose, layer, pose);
     }
 }
 

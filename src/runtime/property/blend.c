@@ -30,19 +30,20 @@ static bool is_discrete(const ulna_field_run *run) {
 static ulna_quat mix_rotation(ulna_quat from, ulna_quat to, float share) {
     const ulna_quat a = quat_scale(from, 1 - share);
     const ulna_quat b = quat_scale(to, signbit(quat_dot(from, to)) ? -share : share);
-    return (ulna_quat){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+    return quat_add(a, b);
 }
 
-static void mix_run(const ulna_field_run *run, const void *towards, float share, void *values) {
+static void mix_run(const ulna_field_run *run, const void *from, const void *towards, float share,
+                    void *values) {
     if (!(share < 1)) {
         memmove(values, towards, run->size);
     } else if (run->kind == ULNA_RUN_FLOATS) {
         const size_t count = run->size / sizeof(float);
-        ULNA_KERNEL_CHOOSE(ulna_floats_mix)(values, towards, share, count, values);
+        ULNA_KERNEL_CHOOSE(ulna_floats_mix)(from, towards, share, count, values);
     } else {
-        ulna_quat *rotations = values;
+        const ulna_quat *a = from, *b = towards;
         for (size_t i = 0; i < run->size / sizeof(ulna_quat); i++) {
-            rotations[i] = mix_rotation(rotations[i], ((const ulna_quat *)towards)[i], share);
+            ((ulna_quat *)values)[i] = mix_rotation(a[i], b[i], share);
         }
     }
 }
@@ -64,7 +65,7 @@ static void blend_piece(const ulna_field_run *piece, const layer_list *list, con
         const float weight = layer.weight > 0 ? weight_of(&layer, piece) : 0;
         if (weight > 0) {
             const float share = total > 0 ? weight / (total + weight) : 1;
-            mix_run(piece, ulna_const_at(layer.block, piece->offset), share, mean);
+            mix_run(piece, mean, ulna_const_at(layer.block, piece->offset), share, mean);
             total += weight;
         }
     }
@@ -116,17 +117,27 @@ void ulna_properties_blend(const ulna_destination *destination, const ulna_prope
     ulna_properties_blend_each(destination, array_layer, layers, layer_count, block);
 }
 
-void ulna_properties_override(const ulna_destination *destination, const ulna_property_layer *layer,
-                              void *block) {
-    for (uint32_t i = 0; layer->weight > 0 && i < destination->runs.count; i++) {
+void ulna_properties_mix(const ulna_destination *destination, const void *from,
+                         const ulna_property_layer *layer, void *block) {
+    for (uint32_t i = 0; i < destination->runs.count; i++) {
         const ulna_field_run *run = &runs_of(destination)[i];
         const float weight = weight_of(layer, run);
+        const void *start = ulna_const_at(from, run->offset);
+        void *values = ulna_at(block, run->offset);
         if (weight > (is_discrete(run) ? 0.5F : 0)) {
-            void *values = ulna_at(block, run->offset);
-            mix_run(run, ulna_const_at(layer->block, run->offset), is_discrete(run) ? 1 : weight,
-                    values);
+            mix_run(run, start, ulna_const_at(layer->block, run->offset),
+                    is_discrete(run) ? 1 : weight, values);
             normalize_run(run, values);
+        } else if (from != block) {
+            memcpy(values, start, run->size);
         }
+    }
+}
+
+void ulna_properties_override(const ulna_destination *destination, const ulna_property_layer *layer,
+                              void *block) {
+    if (layer->weight > 0) {
+        ulna_properties_mix(destination, block, layer, block);
     }
 }
 

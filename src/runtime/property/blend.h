@@ -17,4 +17,8 @@ ULNA_KERNEL_DECLARE(ulna_floats_mix, const float *a, const float *b, float share
 ULNA_KERNEL_DECLARE(ulna_floats_add, const float *a, const float *b, float weight, size_t count,
                     float *out);
 
+/* ulna_properties_override, starting from another block. `block` may be either input. */
+void ulna_properties_mix(const ulna_destination *destination, const void *from,
+                         const ulna_property_layer *layer, void *block);
+
 #endif
