@@ -6,6 +6,8 @@
 layout(location = 0) in vec2 screen;
 layout(location = 0) out vec4 target;
 
+layout(constant_id = 10) const bool HAS_GROUND = true;
+
 const vec3 WALL_TOP = vec3(0.055, 0.07, 0.105), WALL_BOTTOM = vec3(0.13, 0.155, 0.205);
 const vec3 GROUND = vec3(0.3, 0.32, 0.36);
 
@@ -26,7 +28,7 @@ void main() {
     float lines = grid_lines((position.xz + view.grid.xy) / view.grid.z);
     float from_centre = distance(position.xz, view.ground.xz);
     target = vec4(wall, 1);
-    if (reach > 0 && ray.y < -1e-6 && from_centre < view.ground.w) {
+    if (HAS_GROUND && reach > 0 && ray.y < -1e-6 && from_centre < view.ground.w) {
         const vec3 up = vec3(0, 1, 0);
         vec3 color = GROUND * (1 - 0.22 * lines);
         vec3 studio = SKY_COLOR + SUN_COLOR * (sunlight(position) * max(view.sun.y, 0) / PI);

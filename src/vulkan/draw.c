@@ -114,9 +114,11 @@ static void record_color(ulna_renderer *renderer, const ulna_view *view, bool ha
     if (!view->bones_on_top) {
         draw_bones(renderer, view, false);
     }
-    if (bind_simple(renderer, view,
-                    (vk_pipeline_key){
-                        .vertex = &screen_vert, .fragment = &backdrop_frag, .keep_depth = true})) {
+    const vk_pipeline_key backdrop = {.vertex = &screen_vert,
+                                      .fragment = &backdrop_frag,
+                                      .keep_depth = true,
+                                      .variant.own[0] = view->ground.radius > 0};
+    if (bind_simple(renderer, view, backdrop)) {
         gpu->CmdDraw(commands, 3, 1, 0, 0);
     }
     ulna_vk_classic_draw_sheer(renderer, view);

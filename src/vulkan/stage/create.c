@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-#define GOLDEN_RATIO 0.6180339887498949
+/* Spreads phases evenly. The golden ratio would follow the layout, and put neighbours in step. */
+#define PHASE_STEP 0.7548776662466927
 
 static void *allocate(ulna_stage *stage, size_t size, ulna_error *error) {
     return ulna_arena_allocate(&stage->arena, size, 1, error);
@@ -90,7 +91,7 @@ static bool create_member(ulna_stage *stage, uint32_t index, ulna_character like
                           ulna_error *error) {
     ulna_character *character = &stage->characters[index];
     stage_member *member = &stage->members[index];
-    const double phase = fmod(index * GOLDEN_RATIO, 1);
+    const double phase = fmod(index * PHASE_STEP, 1);
     void *pose = allocate(stage, ulna_pose_size(stage->skeleton), error);
     if (!pose) {
         return false;
