@@ -82,6 +82,29 @@ static void weights_bend_time(void **state) {
     assert_value(keys, 0.5, 0.8);
 }
 
+static double bezier_to_one(double first, double second, double u) {
+    return 3 * (1 - u) * u * ((1 - u) * first + u * second) + u * u * u;
+}
+
+static void any_weights_are_followed_at_every_frame(void **state) {
+    static const uint32_t weights[][2] = {
+        {9000, 500}, {0, 0}, {9999, 9999}, {1000, 9900}, {3333, 3333}};
+    for (size_t i = 0; i < sizeof weights / sizeof *weights; i++) {
+        const uint32_t packed = weights[i][1] << 16 | weights[i][0];
+        const ulna_sampler *keys = bake(
+            0, 1, "", KEYS({0, 0, KEY_USER | 0x3000000, {0.5F, 0}, packed}, KEY(1, 1, KEY_USER)));
+        const double out = weights[i][0] / 1e4, in = weights[i][1] / 1e4;
+        for (int frame = 1; frame < 24; frame++) {
+            double u = 0;
+            for (int bit = 1; bit < 40; bit++) {
+                const double tried = u + ldexp(1, -bit);
+                u = bezier_to_one(out, 1 - in, tried) <= frame / 24.0 ? tried : u;
+            }
+            assert_value(keys, frame / 24.0, bezier_to_one(0.5 * out, 1, u));
+        }
+    }
+}
+
 /* The slope of a key of value 1 at 1 s, between 0 at 0 s and `last` at 3 s. */
 static double slope_of(uint32_t flags, double last, float a, float b, float c) {
     const ulna_sampler *keys = bake(
@@ -284,6 +307,7 @@ int main(void) {
         cmocka_unit_test(a_cubic_is_exact_at_frames_and_near_between),
         cmocka_unit_test(an_s_curve_within_one_frame_is_followed),
         cmocka_unit_test(weights_bend_time),
+        cmocka_unit_test(any_weights_are_followed_at_every_frame),
         cmocka_unit_test(automatic_keys_take_slopes_from_their_neighbours),
         cmocka_unit_test(tcb_keys_weigh_the_two_chords),
         cmocka_unit_test(curves_go_on_as_their_extrapolation_says),
