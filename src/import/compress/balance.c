@@ -35,7 +35,7 @@ static void set_pose(const survey *state, uint32_t pose) {
  */
 static float step_for(const ulna_job *job, const ulna_lane *lane, float stiffness) {
     const float step = stiffness > 0 ? STEP_SHARE * job->bound / sqrtf(stiffness) : lane->step;
-    return lane->track == ULNA_ROTATION ? fminf(step, ULNA_MAX_ROTATION_STEP) : step;
+    return fminf(step, lane->max_step);
 }
 
 /* `numbers` is a member's state in one trial. */

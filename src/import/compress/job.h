@@ -34,14 +34,11 @@ typedef struct ulna_member {
     ulna_track tracks[ULNA_TRACKS];
 } ulna_member;
 
-/* A tenth of a radian. Past that, errors no longer add up linearly. */
-#define ULNA_MAX_ROTATION_STEP 0.025F
-
 /* One moving component of a track. */
 typedef struct ulna_lane {
     const ulna_vec3 *params; /* Its track's. */
     uint8_t track, component;
-    float step;
+    float step, max_step;
     float bits;      /* An estimate, for the whole clip. */
     uint32_t leader; /* The lane that it is linked to, or ULNA_NONE. */
     int32_t share;   /* Of the leader, as a link holds it. */

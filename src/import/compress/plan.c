@@ -6,6 +6,12 @@
 static const float TRANSLATION_STEP = 0.7F, ROTATION_STEP = 1, SCALE_STEP = 0.5F;
 static const float QUANTUM_SHARE = 0.15F, REST_SHARE = 0.04F;
 
+/* In bounds: how far a step of its rotation may swing the end of a joint's travel. */
+static const float TRAVEL_STEP = 8;
+
+/* Past this, errors no longer add up linearly. */
+static const float MAX_STEP_RADIANS = 0.1F;
+
 /* A component that stays within this share of a step gets no lane. */
 static const float FLAT_SHARE = 0.2F;
 
@@ -115,6 +121,19 @@ typedef struct lane_plan {
     bool fits;
 } lane_plan;
 
+/* Root motion turns each loop's travel by the heading that the last one ended with. */
+static float max_step_of(const ulna_job *job, const ulna_member *member, int index) {
+    if (index != ULNA_ROTATION) {
+        return INFINITY;
+    }
+    const float travel =
+        member->tracks[ULNA_TRANSLATION].lever *
+        ulna_track_distance(ULNA_TRANSLATION, ulna_track_value(member, ULNA_TRANSLATION, 0),
+                            ulna_track_value(member, ULNA_TRANSLATION, job->clip->desc.duration));
+    const float radians = TRAVEL_STEP * job->bound / (travel + ULNA_TINY);
+    return fminf(radians, MAX_STEP_RADIANS) / RADIANS_A_PARAMETER;
+}
+
 static float component_step(const ulna_job *job, const ulna_member *member, int index,
                             const ulna_swing *swing, int component) {
     const ulna_track *track = &member->tracks[index];
@@ -125,7 +144,7 @@ static float component_step(const ulna_job *job, const ulna_member *member, int 
     const ulna_vec3 units[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const ulna_vec3 axis = quat_rotate(quat_conjugate(track->frame.right), units[component]);
     const float radians = ROTATION_STEP * job->bound / ulna_swing_lever(member, swing, axis);
-    return fminf(radians / RADIANS_A_PARAMETER, ULNA_MAX_ROTATION_STEP);
+    return fminf(radians / RADIANS_A_PARAMETER, max_step_of(job, member, index));
 }
 
 static lane_plan plan_lanes(const ulna_job *job, ulna_member *member, int index,
@@ -206,6 +225,7 @@ static bool plan_animated(ulna_job *job, ulna_member *member, int index, const u
                                                         .track = (uint8_t)index,
                                                         .component = (uint8_t)component,
                                                         .step = plan.steps[component],
+                                                        .max_step = max_step_of(job, member, index),
                                                         .bits = plan.bits[component],
                                                         .leader = ULNA_NONE};
         }
