@@ -11,6 +11,7 @@ static const ulna_stream *random_stream(uint64_t *seed, uint32_t widest, ulna_ar
     const uint32_t lanes = 1 + random_below(seed, 40), frames = 2 + random_below(seed, 40);
     const ulna_frames times = {FRAME_TIME, (ulna_time)(frames - 1) * FRAME_TIME - 300, frames};
     assert_true(ulna_quantized_create(quantized, times, lanes, arena, NULL));
+    quantized->roughness = (float)(lanes % 5) / 4;
     *wanted = test_memory((size_t)frames * lanes * sizeof **wanted);
     for (uint32_t lane = 0; lane < lanes; lane++) {
         quantized->steps[lane] = (uint8_t)random_below(seed, 256);

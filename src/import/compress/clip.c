@@ -115,7 +115,7 @@ static const ulna_clip *pack_joints(ulna_job *job, ulna_clip_packing packing,
             break;
         }
         if (!ulna_plan_tracks(job) || !ulna_balance_steps(job) || !ulna_link_lanes(job) ||
-            !ulna_group_lanes(job) || !ulna_quantize_joints(job) ||
+            !ulna_forecast_fields(job) || !ulna_group_lanes(job) || !ulna_quantize_joints(job) ||
             !ulna_write_joints(job, &packing.joints)) {
             return NULL;
         }

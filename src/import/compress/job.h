@@ -39,6 +39,7 @@ typedef struct ulna_lane {
     const ulna_vec3 *params; /* Its track's. */
     uint8_t track, component;
     float step, max_step;
+    float busyness;  /* Its fields against the mean lane's in the same frame, in bits. */
     float bits;      /* An estimate, for the whole clip. */
     uint32_t leader; /* The lane that it is linked to, or ULNA_NONE. */
     int32_t share;   /* Of the leader, as a link holds it. */
@@ -46,6 +47,12 @@ typedef struct ulna_lane {
 
 static inline float ulna_lane_value(const ulna_lane *lane, uint32_t frame) {
     return ((const float *)&lane->params[frame])[lane->component];
+}
+
+/* How far a lane lies off the chord over `span` frames to either side. */
+static inline float ulna_lane_bend(const ulna_lane *lane, uint32_t frame, uint32_t span) {
+    const float chord = ulna_lane_value(lane, frame - span) + ulna_lane_value(lane, frame + span);
+    return ulna_lane_value(lane, frame) - chord / 2;
 }
 
 typedef struct ulna_job {
@@ -70,6 +77,7 @@ typedef struct ulna_job {
     int8_t quantum_exponents[ULNA_TRACKS];
     ulna_lane *lanes; /* From the root down at first, and in the end as they are stored. */
     uint32_t lane_count;
+    float roughness;
     ulna_quantized quantized;
 } ulna_job;
 
@@ -115,6 +123,9 @@ bool ulna_balance_steps(ulna_job *job);
 
 /* links.c: links lanes that move together. */
 bool ulna_link_lanes(ulna_job *job);
+
+/* forecast.c: the clip's roughness, and how busy each lane is. */
+bool ulna_forecast_fields(ulna_job *job);
 
 /* groups.c: sorts the lanes into groups, and makes an empty `quantized` of them. */
 bool ulna_group_lanes(ulna_job *job);

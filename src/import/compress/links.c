@@ -52,9 +52,7 @@ static void find_residuals(const linker *state) {
         float total = 0;
         for (uint32_t index = 0; index < job->lane_count; index++) {
             const ulna_lane *lane = &job->lanes[index];
-            const float chord =
-                ulna_lane_value(lane, frame - span) + ulna_lane_value(lane, frame + span);
-            const float value = (ulna_lane_value(lane, frame) - chord / 2) / lane->step;
+            const float value = ulna_lane_bend(lane, frame, span) / lane->step;
             state->residuals[index].values[i] = value;
             total += fabsf(value);
         }

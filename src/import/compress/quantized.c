@@ -36,7 +36,8 @@ bool ulna_quantized_create(ulna_quantized *quantized, ulna_frames frames, uint32
 void ulna_quantized_predict(const ulna_quantized *quantized, uint32_t frame, float *lanes) {
     const bool last = frame + 1 == quantized->frames.count;
     const ulna_moment moment = {frame - last, last ? 1 : 0};
-    const ulna_taps taps = ulna_taps_at(quantized->codes, quantized->frames.count, moment);
+    const ulna_taps taps =
+        ulna_taps_at(quantized->codes, quantized->frames.count, quantized->roughness, moment);
     const uint32_t count = quantized->lane_count;
     memset(lanes, 0, count * sizeof *lanes);
     for (int tap = 0; tap < ULNA_TAPS; tap++) {

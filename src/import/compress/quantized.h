@@ -16,6 +16,7 @@
 typedef struct ulna_quantized {
     ulna_frames frames;
     uint32_t lane_count;
+    float roughness;
     uint8_t *steps;    /* For each lane. */
     uint8_t *codes;    /* For each frame. */
     int32_t *fields;   /* For each frame, each lane's. Zero until the frame is coded. */

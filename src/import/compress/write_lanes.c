@@ -5,7 +5,7 @@
 typedef struct writer {
     const ulna_quantized *quantized;
     uint32_t groups;
-    uint8_t *formats;
+    uint8_t *key_widths;
     uint8_t *widths; /* For each frame, each group's. */
     uint8_t *blob;
     uint64_t at;
@@ -31,7 +31,6 @@ static uint8_t usable_width(uint32_t width, bool even) {
 static void choose_widths(writer *out, uint32_t group) {
     const ulna_quantized *quantized = out->quantized;
     uint32_t widest_key = 0;
-    bool doubled = false;
     for (uint32_t frame = 0; frame < quantized->frames.count; frame++) {
         const int32_t *fields = ulna_quantized_row(quantized, frame) + group * ULNA_LANES;
         int32_t low = 0, high = 0;
@@ -43,13 +42,12 @@ static void choose_widths(writer *out, uint32_t group) {
         *width_at(out, frame, group) = (uint8_t)width;
         const bool is_key = quantized->halvings[frame] == 0;
         widest_key = is_key && width > widest_key ? width : widest_key;
-        doubled = doubled || (!is_key && width > 15);
     }
     const uint8_t key_width = usable_width(widest_key, false);
-    out->formats[group] = (uint8_t)(key_width | (doubled ? ULNA_WIDTHS_DOUBLED : 0));
+    out->key_widths[group] = key_width;
     for (uint32_t frame = 0; frame < quantized->frames.count; frame++) {
         uint8_t *width = width_at(out, frame, group);
-        *width = quantized->halvings[frame] ? usable_width(*width, doubled) : key_width;
+        *width = quantized->halvings[frame] ? *width : key_width;
     }
 }
 
@@ -78,14 +76,19 @@ static void write_block(writer *out, uint32_t block) {
     }
     out->at += sizeof(uint64_t) * out->groups;
     for (uint32_t group = 0; group < out->groups; group++) {
+        bool doubled = false;
         for (uint32_t i = 0; i < count; i++) {
-            const uint32_t frame = quantized->order[first + i],
-                           halving = quantized->halvings[frame];
-            const int nibble =
-                *width_at(out, frame, group) >> out->formats[group] / ULNA_WIDTHS_DOUBLED;
-            if (out->blob) {
-                out->blob[header + sizeof(uint64_t) * group + halving % 8] |=
-                    (uint8_t)(nibble << halving / 8 * 4);
+            doubled = doubled || *width_at(out, quantized->order[first + i], group) > 15;
+        }
+        uint8_t *nibbles = out->blob ? out->blob + header + sizeof(uint64_t) * group : NULL;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t frame = quantized->order[first + i];
+            const uint32_t halving = quantized->halvings[frame];
+            uint8_t *width = width_at(out, frame, group);
+            *width = usable_width(*width, doubled);
+            if (nibbles) {
+                nibbles[0] |= doubled ? ULNA_WIDTHS_DOUBLED : 0;
+                nibbles[halving % 8] |= (uint8_t)(*width >> doubled << halving / 8 * 4);
             }
             write_row(out, frame, group);
         }
@@ -116,9 +119,9 @@ ulna_lanes *ulna_quantized_write(const ulna_quantized *quantized, size_t tail_si
                                  ulna_arena *arena, ulna_error *error) {
     const ulna_frames *frames = &quantized->frames;
     writer out = {.quantized = quantized, .groups = ulna_lane_groups(quantized->lane_count)};
-    out.formats = ULNA_NEW(arena, out.groups, uint8_t, error);
+    out.key_widths = ULNA_NEW(arena, out.groups, uint8_t, error);
     out.widths = ULNA_NEW(arena, (size_t)frames->count * out.groups, uint8_t, error);
-    if (!out.formats || !out.widths) {
+    if (!out.key_widths || !out.widths) {
         return NULL;
     }
     for (uint32_t group = 0; group < out.groups; group++) {
@@ -126,6 +129,7 @@ ulna_lanes *ulna_quantized_write(const ulna_quantized *quantized, size_t tail_si
     }
 
     ulna_lanes header = {.lane_count = quantized->lane_count,
+                         .roughness = quantized->roughness,
                          .frame_count = frames->count,
                          .frame_time = (uint32_t)frames->frame_time,
                          .last_frame_time =
@@ -148,7 +152,7 @@ ulna_lanes *ulna_quantized_write(const ulna_quantized *quantized, size_t tail_si
         return NULL;
     }
     memcpy(out.blob, &header, sizeof header);
-    memcpy(out.blob + at.formats, out.formats, out.groups);
+    memcpy(out.blob + at.key_widths, out.key_widths, out.groups);
     memcpy(out.blob + at.steps, quantized->steps, quantized->lane_count);
     memcpy(out.blob + at.codes, quantized->codes, at.keys - at.codes);
     out.at = at.keys;

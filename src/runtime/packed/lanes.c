@@ -2,19 +2,20 @@
 
 static bool header_is_valid(const ulna_lanes *lanes, size_t room, size_t tail_size) {
     return room >= sizeof *lanes && lanes->size <= room && lanes->frame_count >= 2 &&
-           lanes->last_frame_time > 0 && lanes->last_frame_time <= lanes->frame_time &&
+           lanes->roughness >= 0 && lanes->roughness <= 1 && lanes->last_frame_time > 0 &&
+           lanes->last_frame_time <= lanes->frame_time &&
            (uint64_t)(lanes->frame_count - 2) * lanes->frame_time <= ULNA_MAX_DURATION &&
            ulna_blob_holds(lanes->size, lanes->tail, tail_size, 1, sizeof(uint32_t)) &&
            ulna_lanes_lay_out(lanes).keys <= lanes->tail;
 }
 
 /* Where the block at `offset` ends, or a place past the tail if it is damaged. */
-static uint64_t block_end(const ulna_lanes *lanes, const uint8_t *formats, uint64_t offset) {
+static uint64_t block_end(const ulna_lanes *lanes, uint64_t offset) {
     const uint32_t groups = ulna_lane_groups(lanes->lane_count);
     uint64_t end = offset + sizeof(uint64_t) * groups;
     for (uint32_t group = 0; group < groups && end <= lanes->tail; group++) {
         const uint8_t *bytes = ULNA_CONST_AT(uint8_t, lanes, offset + sizeof(uint64_t) * group);
-        const ulna_widths widths = ulna_widths_read(bytes, formats[group]);
+        const ulna_widths widths = ulna_widths_read(bytes);
         end += (widths.totals[0] + widths.totals[1])
                << ulna_row_shift(lanes->lane_count - group * ULNA_LANES);
     }
@@ -23,10 +24,10 @@ static uint64_t block_end(const ulna_lanes *lanes, const uint8_t *formats, uint6
 
 static bool rows_are_valid(const ulna_lanes *lanes) {
     const ulna_lanes_layout at = ulna_lanes_lay_out(lanes);
-    const uint8_t *formats = ULNA_CONST_AT(uint8_t, lanes, at.formats);
+    const uint8_t *key_widths = ULNA_CONST_AT(uint8_t, lanes, at.key_widths);
     uint64_t key_size = 0;
     for (uint32_t group = 0; group < ulna_lane_groups(lanes->lane_count); group++) {
-        key_size += (uint32_t)(formats[group] & ULNA_KEY_WIDTH_MASK)
+        key_size += (uint32_t)(key_widths[group] & ULNA_KEY_WIDTH_MASK)
                     << ulna_row_shift(lanes->lane_count - group * ULNA_LANES);
     }
     if (key_size != lanes->key_size) {
@@ -39,7 +40,7 @@ static bool rows_are_valid(const ulna_lanes *lanes) {
         if (offsets[block] != end) {
             return false;
         }
-        end = block_end(lanes, formats, end);
+        end = block_end(lanes, end);
     }
     return end <= lanes->tail && end + ULNA_UNPACK_REACH <= lanes->size;
 }

@@ -4,12 +4,13 @@
  *
  * Time is cut into blocks of 16 intervals, with a key at each end. A block is halved again and
  * again, and each halving stores one number a lane: how far its middle frame lies from what the
- * coarser ones predict. It is spread over the halving as a parabola. Any time is therefore a
- * weighted sum of six rows: two keys and four halvings.
+ * coarser ones predict. It is spread over the halving as a parabola, or for rough motion as
+ * something nearer to a tent. Any time is therefore a weighted sum of six rows: two keys and four
+ * halvings.
  *
  * After the header come:
  *     uint32_t block_offsets[blocks]
- *     uint8_t formats[groups]        the width of the group's keys, and ULNA_WIDTHS_DOUBLED
+ *     uint8_t key_widths[groups]
  *     uint8_t steps[lanes]           see ulna_step_value
  *     uint8_t codes[frames]          see ulna_code_value, and ULNA_CODE_TURNS_FAR
  *     the keys                       blocks + 1 of them, each a row for every group
@@ -32,7 +33,7 @@ enum {
     ULNA_MAX_WIDTH = 24,
 
     ULNA_KEY_WIDTH_MASK = 31,
-    ULNA_WIDTHS_DOUBLED = 128, /* The group's four-bit widths count pairs of bits. */
+    ULNA_WIDTHS_DOUBLED = 1, /* In a group's first byte of widths: they count pairs of bits. */
 
     ULNA_CODE_MASK = 127,
     ULNA_CODE_ONE = 80,
@@ -53,6 +54,7 @@ typedef struct ulna_lanes {
     uint32_t frame_time;
     uint32_t last_frame_time; /* The last interval may be shorter. */
     uint32_t key_size;
+    float roughness; /* From 0 for parabolas to 1 for tents. */
 } ulna_lanes;
 
 static inline float ulna_float_from_bits(uint32_t bits) {
@@ -86,14 +88,14 @@ static inline uint32_t ulna_row_shift(uint32_t lanes_left) {
 
 /* Where the tables begin, from the start of the blob. */
 typedef struct ulna_lanes_layout {
-    uint64_t formats, steps, codes, keys;
+    uint64_t key_widths, steps, codes, keys;
 } ulna_lanes_layout;
 
 static inline ulna_lanes_layout ulna_lanes_lay_out(const ulna_lanes *lanes) {
     const uint64_t blocks = lanes->lane_count ? ulna_block_count(lanes->frame_count) : 0;
     ulna_lanes_layout at;
-    at.formats = sizeof *lanes + blocks * sizeof(uint32_t);
-    at.steps = at.formats + ulna_lane_groups(lanes->lane_count);
+    at.key_widths = sizeof *lanes + blocks * sizeof(uint32_t);
+    at.steps = at.key_widths + ulna_lane_groups(lanes->lane_count);
     at.codes = at.steps + lanes->lane_count;
     at.keys = at.codes + (lanes->lane_count ? lanes->frame_count : 0);
     return at;
@@ -134,7 +136,8 @@ typedef struct ulna_taps {
 } ulna_taps;
 
 /* The clip's end cuts its last block short, and a halving whose middle is cut off has no row. */
-WIDE_INLINE ulna_taps ulna_taps_at(const uint8_t *codes, uint32_t frame_count, ulna_moment moment) {
+WIDE_INLINE ulna_taps ulna_taps_at(const uint8_t *codes, uint32_t frame_count, float roughness,
+                                   ulna_moment moment) {
     const int32_t at = (int32_t)(moment.frame % ULNA_BLOCK_INTERVALS);
     const uint32_t start = moment.frame - (uint32_t)at, left = frame_count - 1 - start;
     const int32_t length = left < ULNA_BLOCK_INTERVALS ? (int32_t)left : ULNA_BLOCK_INTERVALS;
@@ -156,7 +159,11 @@ WIDE_INLINE ulna_taps ulna_taps_at(const uint8_t *codes, uint32_t frame_count, u
         const int32_t beyond = high - middle > 1 ? high - middle : 1;
         const float before = (float)(at - low), after = (float)(high - at);
         const float parabola = before * after + (after - before - 1) * moment.share;
-        heights[level] = parabola * (float)(middle < high) / ((float)half * (float)beyond);
+        const float rising = (before + moment.share) * (float)beyond;
+        const float falling = (after - moment.share) * (float)half;
+        const float tent = rising < falling ? rising : falling;
+        heights[level] = (parabola + (tent - parabola) * roughness) * (float)(middle < high) /
+                         ((float)half * (float)beyond);
         taps.frames[2 + level] = start + (uint32_t)middle;
     }
     WIDE_UNROLL
@@ -175,11 +182,12 @@ typedef struct ulna_widths {
     size_t totals[2];
 } ulna_widths;
 
-WIDE_INLINE ulna_widths ulna_widths_read(const uint8_t *bytes, uint32_t format) {
+WIDE_INLINE ulna_widths ulna_widths_read(const uint8_t *bytes) {
     const uint64_t nibbles = ulna_bits_at(bytes, 0), ones = UINT64_C(0x0101010101010101);
     ulna_widths read;
     for (int finest = 0; finest < 2; finest++) {
-        read.widths[finest] = (nibbles >> 4 * finest & 15 * ones) << format / ULNA_WIDTHS_DOUBLED;
+        read.widths[finest] = (nibbles >> 4 * finest & 15 * (ones - !finest))
+                              << (nibbles & ULNA_WIDTHS_DOUBLED);
         const uint64_t sums = read.widths[finest] * ones;
         read.before[finest] = sums << 8;
         read.totals[finest] = (size_t)(sums >> 56);
@@ -191,7 +199,7 @@ WIDE_INLINE ulna_widths ulna_widths_read(const uint8_t *bytes, uint32_t format) 
 typedef struct ulna_group_reader {
     ulna_taps taps;
     uint32_t interval;
-    const uint8_t *format, *steps, *widths, *rows, *keys;
+    const uint8_t *key_width, *steps, *widths, *rows, *keys;
     size_t key_size;
 } ulna_group_reader;
 
@@ -209,8 +217,8 @@ WIDE_INLINE ulna_group_reader ulna_group_reader_at(const ulna_lanes *lanes, ulna
     const uint32_t block = moment.frame / ULNA_BLOCK_INTERVALS;
     ulna_group_reader reader;
     reader.interval = moment.frame;
-    reader.taps = ulna_taps_at(base + at.codes, lanes->frame_count, moment);
-    reader.format = base + at.formats;
+    reader.taps = ulna_taps_at(base + at.codes, lanes->frame_count, lanes->roughness, moment);
+    reader.key_width = base + at.key_widths;
     reader.steps = base + at.steps;
     reader.widths = base + ULNA_CONST_AT(uint32_t, lanes, sizeof *lanes)[block];
     reader.rows = reader.widths + sizeof(uint64_t) * ulna_lane_groups(lanes->lane_count);
@@ -227,10 +235,9 @@ typedef struct ulna_group_rows {
 
 /* Finds the next group's rows. `shift` is its ulna_row_shift. */
 WIDE_INLINE ulna_group_rows ulna_group_reader_next(ulna_group_reader *reader, uint32_t shift) {
-    const uint32_t format = *reader->format++;
-    const ulna_widths block = ulna_widths_read(reader->widths, format);
+    const ulna_widths block = ulna_widths_read(reader->widths);
     ulna_group_rows group;
-    group.widths[0] = group.widths[1] = format & ULNA_KEY_WIDTH_MASK;
+    group.widths[0] = group.widths[1] = *reader->key_width++ & ULNA_KEY_WIDTH_MASK;
     group.rows[0] = reader->keys;
     group.rows[1] = reader->keys + reader->key_size;
     WIDE_UNROLL
