@@ -5,7 +5,7 @@
 #include "peer.h"
 #include "subject.h"
 
-enum { BENCH_MAX_PEERS = 16, BENCH_MAX_PREFIXES = 16, BENCH_NAME_ROOM = 96 };
+enum { BENCH_MAX_PEERS = 16, BENCH_MAX_FIGURES = 2, BENCH_MAX_PREFIXES = 16, BENCH_NAME_ROOM = 96 };
 
 typedef struct bench_session {
     bench_subject *subject; /* The model on the command line. */
@@ -24,6 +24,12 @@ typedef struct bench_session {
 typedef struct bench_gap {
     double found, allowed;
 } bench_gap;
+
+/* Something that a row measures beside time. */
+typedef struct bench_figure {
+    const char *name; /* NULL for none. */
+    double value;
+} bench_figure;
 
 /* Only the first four fields are required. One run should take 0.1 to 2 ms where it can. */
 typedef struct bench_row {
@@ -46,6 +52,8 @@ typedef struct bench_row {
     /* Without `compare`, results must be the same bytes. */
     size_t result_size;
     bench_gap (*compare)(void *context, const void *ours, const void *theirs);
+
+    bench_figure figures[BENCH_MAX_FIGURES];
 
     void *context;
     double bytes;       /* In a unit, where a rate is of interest. */

@@ -17,6 +17,9 @@ static void print_row(const bench_row *row, const bench_score *scores, uint32_t 
         print_time(scores[i].ns);
         printf(" %6.2fx", scores[i].ns / scores[0].ns);
     }
+    for (int i = 0; i < BENCH_MAX_FIGURES && row->figures[i].name; i++) {
+        printf("   %s %.4g", row->figures[i].name, row->figures[i].value);
+    }
     if (row->bytes > 0) {
         printf("   (ulna: %.0f MB/s)", row->bytes * 1e3 / scores[0].ns);
     }
@@ -47,7 +50,11 @@ static json_t *row_as_json(const bench_row *row, const bench_score *scores, uint
 void bench_report_row(bench_report *report, const bench_row *row, const bench_score *scores,
                       uint32_t count) {
     if (report->rows) {
-        json_array_append_new(report->rows, row_as_json(row, scores, count));
+        json_t *object = row_as_json(row, scores, count);
+        for (int i = 0; i < BENCH_MAX_FIGURES && row->figures[i].name; i++) {
+            json_object_set_new(object, row->figures[i].name, json_real(row->figures[i].value));
+        }
+        json_array_append_new(report->rows, object);
     } else {
         const int width = strncmp(row->name, "scale/", strlen("scale/")) == 0 ? 42 : 24;
         if (report->row_count == 0) {

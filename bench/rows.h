@@ -15,6 +15,7 @@
     GROUP(bench_crowd_rows)                                                                        \
     GROUP(bench_animator_rows)                                                                     \
     GROUP(bench_frame_rows)                                                                        \
+    GROUP(bench_meshlet_rows)                                                                      \
     GROUP(bench_skin_rows)                                                                         \
     GROUP(bench_mesh_rows)                                                                         \
     GROUP(bench_render_rows)                                                                       \

@@ -38,14 +38,22 @@ ulna_model *bench_subject_model(bench_subject *subject) {
     return subject->model;
 }
 
-ulna_bytes bench_build(bench_subject *subject, ulna_build_options options) {
+static ulna_bytes build(bench_subject *subject, ulna_build_options options) {
     options.tolerance = BENCH_TOLERANCE;
-    options.without_meshlets = true; /* The peers have nothing like them. */
     ulna_bytes asset;
     ulna_error error;
     bench_require(ulna_model_build(bench_subject_model(subject), &options, &asset, NULL, &error),
                   &error);
     return asset;
+}
+
+ulna_bytes bench_build(bench_subject *subject, ulna_build_options options) {
+    options.without_meshlets = true; /* The peers have nothing like them. */
+    return build(subject, options);
+}
+
+ulna_bytes bench_build_to_draw(bench_subject *subject) {
+    return build(subject, (ulna_build_options){0});
 }
 
 demo_cast bench_open(ulna_arena *arena, ulna_bytes asset) {

@@ -37,6 +37,9 @@ const demo_cast *bench_subject_cast(bench_subject *subject);
 ulna_model *bench_parse(const bench_subject *subject);
 ulna_bytes bench_build(bench_subject *subject, ulna_build_options options);
 
+/* With meshlets, which the other builds leave out. */
+ulna_bytes bench_build_to_draw(bench_subject *subject);
+
 demo_cast bench_open(ulna_arena *arena, ulna_bytes asset);
 
 #endif

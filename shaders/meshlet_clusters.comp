@@ -56,7 +56,7 @@ bool faces_away(uint cluster, uint object) {
     mat3 basis = transpose(mat3(rows));
     float size = stretch(vec4[3](rows[0], rows[1], rows[2]));
     /* A joint that mirrors against the rest of its mesh shows its other side. */
-    if (!((mesh.mirrored ? -1 : 1) * determinant(basis) > FLAT * size * size * size)) {
+    if (!((has_flag(MIRRORED) ? -1 : 1) * determinant(basis) > FLAT * size * size * size)) {
         return false;
     }
     vec4 sphere = read_vec4(cluster);

@@ -5,9 +5,6 @@
 #include "meshlet_frame.glsl"
 #include "weights.glsl"
 
-layout(constant_id = 11) const bool CLUSTER_COLORS = false;
-layout(constant_id = 12) const bool SINGLE_SIDED = false;
-
 layout(location = 0) out vec4 target;
 
 vec4 tint(PageVertex vertex, uint cluster) {
@@ -15,7 +12,7 @@ vec4 tint(PageVertex vertex, uint cluster) {
     for (int i = 0; i < 4; i++) {
         sum += weight_color(slot_joints[vertex.slots[i]], vertex.weights[i]);
     }
-    return vec4(CLUSTER_COLORS ? distinct_color(mesh.clusters + cluster) : sum, 1);
+    return vec4(has_flag(CLUSTER_COLORS) ? distinct_color(mesh.clusters + cluster) : sum, 1);
 }
 
 /*
@@ -49,18 +46,19 @@ void main() {
     uint triangle = words[mesh.triangles + words[at + CLUSTER_TRIANGLES] +
                           (seen.y & (1 << TRIANGLE_BITS) - 1)];
     uint table = joint_table(at), first = words[at + CLUSTER_VERTICES];
-    mat3 positions, normals;
-    mat3x4 clip, tangents, uvs, colors;
-    for (int i = 0; i < 3; i++) {
-        PageVertex vertex = page_vertex(table, first + (triangle >> 8 * i & 0xFF));
+    mat3 positions = mat3(0), normals = mat3(0);
+    mat3x4 tangents = mat3x4(0), uvs = mat3x4(0), colors = mat3x4(0);
+    /* Compilers cannot count this loop's turns, so they keep one copy of the skinning in it. */
+    for (uint corners = triangle & 0xFFFFFF | 1 << 24; corners > 1; corners >>= 8) {
+        PageVertex vertex = page_vertex(table, first + (corners & 0xFF));
         UlnaVertex posed = placed(vertex, object);
-        positions[i] = posed.position;
-        normals[i] = posed.normal;
-        tangents[i] = posed.tangent;
-        clip[i] = to_clip(posed.position);
-        uvs[i] = vertex_uvs(vertex);
-        colors[i] = TINTED ? tint(vertex, cluster) : vertex_color(vertex);
+        positions = mat3(positions[1], positions[2], posed.position);
+        normals = mat3(normals[1], normals[2], posed.normal);
+        tangents = mat3x4(tangents[1], tangents[2], posed.tangent);
+        uvs = mat3x4(uvs[1], uvs[2], vertex_uvs(vertex));
+        colors = mat3x4(colors[1], colors[2], TINTED ? tint(vertex, cluster) : vertex_color(vertex));
     }
+    mat3x4 clip = mat3x4(to_clip(positions[0]), to_clip(positions[1]), to_clip(positions[2]));
 
     vec2 pixel = 2 / vec2(textureSize(visibility, 0)), screen = gl_FragCoord.xy * pixel - 1;
     vec3 scaled = shares_at(clip, screen), shares = unit_sum(scaled);
@@ -68,7 +66,7 @@ void main() {
     vec3 dy = unit_sum(shares_at(clip, screen + vec2(0, pixel.y))) - shares;
     /* The rasteriser rounds corners, so a pixel may lie just outside, or far outside a sliver. */
     shares = unit_sum(max(shares, 0));
-    bool front = SINGLE_SIDED || (sum_of(scaled) < 0) != mesh.mirrored;
+    bool front = has_flag(SINGLE_SIDED) || (sum_of(scaled) < 0) != has_flag(MIRRORED);
     Surface surface = Surface(objects[object].first_material + mesh.material, front,
                               positions * shares, positions * dx, positions * dy, normals * shares,
                               tangents * shares, uvs * shares, uvs * dx, uvs * dy, colors * shares);

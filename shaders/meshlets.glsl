@@ -20,9 +20,15 @@ layout(push_constant) uniform Push {
     uint tangents, colors, second_uvs, morph_indices, delta_ranges;
     uint cluster_count, first_weight;
     uint first_instance, instance_count, first_command, first_entry;
-    bool mirrored;
+    uint flags;
     uint first_cluster, end_cluster, material, bin; // Of the part that is being drawn.
 } mesh;
+
+const uint MIRRORED = 1, SINGLE_SIDED = 2, CLUSTER_COLORS = 4;
+
+bool has_flag(uint flag) {
+    return (mesh.flags & flag) != 0;
+}
 
 /* Sizes of records, and places of their fields, in words. */
 const uint CLUSTER_SIZE = 18, GROUP_SIZE = 7, JOINT_SIZE = 7, MORPH_SIZE = 5, VERTEX_SIZE = 6;

@@ -68,7 +68,6 @@ typedef struct part_draw {
     const vk_meshlet_job *job;
     vk_meshlet_push push;
     vk_variant look;
-    bool double_sided;
 } part_draw;
 
 static void draw_each_part(ulna_renderer *renderer, const ulna_view *view,
@@ -80,14 +79,15 @@ static void draw_each_part(ulna_renderer *renderer, const ulna_view *view,
         for (uint32_t k = 0; k < job->mesh->info.part_count; k++) {
             const ulna_range clusters = job->clustered->info.parts[k];
             const vk_material *material = &job->model->materials[job->mesh->parts[k].material];
-            part_draw part = {job, job->push, ulna_vk_material_variant(material, job->mesh, view),
-                              material->rest.double_sided};
+            part_draw part = {job, job->push, ulna_vk_material_variant(material, job->mesh, view)};
             part.push.first_cluster = clusters.first;
             part.push.end_cluster = clusters.first + clusters.count;
             part.push.material = job->mesh->parts[k].material;
             part.push.bin = count++ % BIN_COUNT;
+            part.push.flags |= material->rest.double_sided ? 0 : FLAG_SINGLE_SIDED;
             if (view->tint == ULNA_TINT_CLUSTERS) {
-                part.look.own[OWN_CLUSTER_COLORS] = part.look.tinted = true;
+                part.push.flags |= FLAG_CLUSTER_COLORS;
+                part.look.tinted = true;
                 part.look.unlit = false;
             }
             if (clusters.count > 0) {
@@ -115,10 +115,12 @@ static void raster(ulna_renderer *renderer, const part_draw *part, uint32_t view
         return;
     }
     VkCommandBuffer commands = renderer->flight->commands.buffer;
-    gpu->CmdSetCullMode(commands,
-                        shadow || part->double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
-    gpu->CmdSetFrontFace(commands, job->push.mirrored ? VK_FRONT_FACE_CLOCKWISE
-                                                      : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+    gpu->CmdSetCullMode(commands, shadow || !(part->push.flags & FLAG_SINGLE_SIDED)
+                                      ? VK_CULL_MODE_NONE
+                                      : VK_CULL_MODE_BACK_BIT);
+    gpu->CmdSetFrontFace(commands, job->push.flags & FLAG_MIRRORED
+                                       ? VK_FRONT_FACE_CLOCKWISE
+                                       : VK_FRONT_FACE_COUNTER_CLOCKWISE);
     /* At no offset, which Mesa 22's lavapipe ignores in indirect draws. */
     gpu->CmdBindIndexBuffer(commands, job->model->meshlets->indices.handle, 0,
                             VK_INDEX_TYPE_UINT16);
@@ -148,7 +150,6 @@ static void resolve(ulna_renderer *renderer, const part_draw *part) {
                            .variant =
                                vk_deforming(part->look, part->job->mesh, part->job->clustered)};
     key.variant.coverage = COVER_ALL;
-    key.variant.own[OWN_SINGLE_SIDED] = !part->double_sided;
     if (bind(renderer, part->job, &part->push, key)) {
         renderer->gpu->CmdSetCullMode(commands, VK_CULL_MODE_NONE);
         renderer->gpu->CmdDraw(commands, 6 * tiles.width * tiles.height, 1, 0, 0);

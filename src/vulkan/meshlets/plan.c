@@ -21,8 +21,9 @@ static bool gather_jobs(ulna_renderer *renderer) {
         if (!number) {
             continue;
         }
+        const uint32_t flags = batch->mirrored ? FLAG_MIRRORED : 0;
         if (*number >= path->job_count || path->jobs[*number].mesh != batch->mesh ||
-            path->jobs[*number].push.mirrored != batch->mirrored) {
+            path->jobs[*number].push.flags != flags) {
             if (!ulna_vk_grow(renderer->gpu, &path->jobs, &path->job_capacity, path->job_count,
                               sizeof *path->jobs)) {
                 return false;
@@ -31,7 +32,7 @@ static bool gather_jobs(ulna_renderer *renderer) {
             *number = path->job_count++;
             path->jobs[*number] =
                 (vk_meshlet_job){batch->model, batch->mesh, clustered, clustered->push};
-            path->jobs[*number].push.mirrored = batch->mirrored;
+            path->jobs[*number].push.flags = flags;
         }
         path->jobs[*number].push.instance_count += batch->count;
     }

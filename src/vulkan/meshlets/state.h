@@ -14,8 +14,10 @@ enum { TILE_SIZE = 32, BIN_COUNT = 32, MODEL_BINDINGS = 3 };
 /* The bindings of shaders/meshlet_frame.glsl that follow its first. */
 enum { WORK_INSTANCES, WORK_COMMANDS, WORK_ENTRIES, WORK_TILES, WORK_COUNT };
 
-/* Places in vk_variant's `own`. */
-enum { OWN_BONELESS, OWN_CLUSTER_COLORS, OWN_SINGLE_SIDED };
+/* A place in vk_variant's `own`. */
+enum { OWN_BONELESS };
+
+enum { FLAG_MIRRORED = 1, FLAG_SINGLE_SIDED = 2, FLAG_CLUSTER_COLORS = 4 };
 
 /* The push constants of shaders/meshlets.glsl. */
 typedef struct vk_meshlet_push {
@@ -24,7 +26,7 @@ typedef struct vk_meshlet_push {
     uint32_t tangents, colors, second_uvs, morph_indices, delta_ranges;
     uint32_t cluster_count, first_weight;
     uint32_t first_instance, instance_count, first_command, first_entry;
-    VkBool32 mirrored;
+    uint32_t flags;
     uint32_t first_cluster, end_cluster, material, bin;
 } vk_meshlet_push;
 
