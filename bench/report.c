@@ -18,7 +18,8 @@ static void print_row(const bench_row *row, const bench_score *scores, uint32_t 
         printf(" %6.2fx", scores[i].ns / scores[0].ns);
     }
     for (int i = 0; i < BENCH_MAX_FIGURES && row->figures[i].name; i++) {
-        printf("   %s %.4g", row->figures[i].name, row->figures[i].value);
+        printf("   %s %.*f", row->figures[i].name, row->figures[i].value < 100 ? 2 : 0,
+               row->figures[i].value);
     }
     if (row->bytes > 0) {
         printf("   (ulna: %.0f MB/s)", row->bytes * 1e3 / scores[0].ns);

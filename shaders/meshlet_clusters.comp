@@ -56,12 +56,12 @@ bool faces_away(uint cluster, uint object) {
     mat3 basis = transpose(mat3(rows));
     float size = stretch(vec4[3](rows[0], rows[1], rows[2]));
     /* A joint that mirrors against the rest of its mesh shows its other side. */
-    if (!((has_flag(MIRRORED) ? -1 : 1) * determinant(basis) > FLAT * size * size * size)) {
+    if (!(mix(1.0, -1.0, has_flag(MIRRORED)) * determinant(basis) > FLAT * size * size * size)) {
         return false;
     }
     vec4 sphere = read_vec4(cluster);
     vec3 center = (vec4(sphere.xyz, 1) * rows).xyz;
-    vec3 sight = inverse(basis) * (view.eye.w > 0 ? center - view.eye.xyz : view.forward.xyz);
+    vec3 sight = inverse(basis) * mix(view.forward.xyz, center - view.eye.xyz, view.eye.w);
     return dot(sight, cone.xyz) > cone.w * length(sight) + view.eye.w * sphere.w * (1 + cone.w);
 }
 

@@ -12,7 +12,7 @@ vec4 tint(PageVertex vertex, uint cluster) {
     for (int i = 0; i < 4; i++) {
         sum += weight_color(slot_joints[vertex.slots[i]], vertex.weights[i]);
     }
-    return vec4(has_flag(CLUSTER_COLORS) ? distinct_color(mesh.clusters + cluster) : sum, 1);
+    return vec4(mix(sum, distinct_color(mesh.clusters + cluster), bvec3(has_flag(CLUSTER_COLORS))), 1);
 }
 
 /*
@@ -58,7 +58,8 @@ void main() {
         uvs = mat3x4(uvs[1], uvs[2], vertex_uvs(vertex));
         colors = mat3x4(colors[1], colors[2], TINTED ? tint(vertex, cluster) : vertex_color(vertex));
     }
-    mat3x4 clip = mat3x4(to_clip(positions[0]), to_clip(positions[1]), to_clip(positions[2]));
+    mat3x4 clip = view.clip_from_world *
+                  mat3x4(vec4(positions[0], 1), vec4(positions[1], 1), vec4(positions[2], 1));
 
     vec2 pixel = 2 / vec2(textureSize(visibility, 0)), screen = gl_FragCoord.xy * pixel - 1;
     vec3 scaled = shares_at(clip, screen), shares = unit_sum(scaled);
@@ -66,7 +67,7 @@ void main() {
     vec3 dy = unit_sum(shares_at(clip, screen + vec2(0, pixel.y))) - shares;
     /* The rasteriser rounds corners, so a pixel may lie just outside, or far outside a sliver. */
     shares = unit_sum(max(shares, 0));
-    bool front = has_flag(SINGLE_SIDED) || (sum_of(scaled) < 0) != has_flag(MIRRORED);
+    bool front = mix((sum_of(scaled) < 0) != has_flag(MIRRORED), true, has_flag(SINGLE_SIDED));
     Surface surface = Surface(objects[object].first_material + mesh.material, front,
                               positions * shares, positions * dx, positions * dy, normals * shares,
                               tangents * shares, uvs * shares, uvs * dx, uvs * dy, colors * shares);

@@ -7,6 +7,13 @@
 /* The mesh has no bones: one matrix carries all of it, and no weights are read. */
 layout(constant_id = 10) const bool BONELESS = false;
 
+/*
+ * Mesa 22's lavapipe may compile a shader again for every draw if it branches on uniforms alone.
+ * So these are constants, and flags choose by mix().
+ */
+layout(constant_id = 11) const bool HAS_COLORS = false;
+layout(constant_id = 12) const bool HAS_SECOND_UVS = false;
+
 layout(set = 2, binding = 2, std430) readonly buffer Words { uint words[]; };
 
 /* vk_meshlet_push */
@@ -15,7 +22,7 @@ layout(push_constant) uniform Push {
     float position_step;
     vec2 uv_origin;
     float uv_step, color_step;
-    // Where the mesh's arrays begin in `words`. A side stream that it lacks is at NONE.
+    // Where the mesh's arrays begin in `words`.
     uint bounds, clusters, groups, group_slots, joints, morphs, triangles, vertices;
     uint tangents, colors, second_uvs, morph_indices, delta_ranges;
     uint cluster_count, first_weight;
@@ -108,14 +115,14 @@ PageVertex page_vertex(uint table, uint index) {
 
 vec4 vertex_uvs(PageVertex vertex) {
     uvec2 second = uvec2(0);
-    if (mesh.second_uvs != NONE) {
+    if (HAS_SECOND_UVS) {
         second = read_pair(mesh.second_uvs + 2 * vertex.index);
     }
     return vec4(vertex.uv, uintBitsToFloat(second));
 }
 
 vec4 vertex_color(PageVertex vertex) {
-    if (mesh.colors == NONE) {
+    if (!HAS_COLORS) {
         return vec4(1);
     }
     uvec2 pair = read_pair(mesh.colors + 2 * vertex.index);

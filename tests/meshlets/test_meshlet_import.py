@@ -29,7 +29,9 @@ class MeshletImport(CommandTest):
         skin = gltf.skin([gltf.node(f"Joint{i}", translation=[i, 0, 0]) for i in range(6)])
         for name, count in (("Belt", 4), ("Cape", 6)):
             weights = {joint: 1 / count for joint in range(count)}
-            gltf.node(name, mesh=gltf.point_mesh([0, 1, 0], weights, name=name), skin=skin)
+            mesh = gltf.point_mesh([0, 1, 0], weights)
+            gltf.json["meshes"][mesh]["name"] = name
+            gltf.node(name, mesh=mesh, skin=skin)
         model = gltf.save(self.folder / "hero.glb")
         belt, cape = self.info(self.import_asset(model))["meshes"]
         self.assertEqual((belt["meshlets"]["clusters"], cape["meshlets"]), (1, None))

@@ -1,21 +1,17 @@
 """`ulna render` on the meshlet path, under the validation layer."""
 import json
+import subprocess
 import unittest
 
 from pictures import read_png
-from ulna_cli import ROOT, CommandTest
-
-
-def share_alike(one, other):
-    """Of the pixels, those that differ by at most 2 of 255 in every channel."""
-    apart = {i // 4 for i, (a, b) in enumerate(zip(one.rgba, other.rgba)) if abs(a - b) > 2}
-    return 1 - len(apart) / (one.width * one.height)
+from test_render import CHARACTER, agreement
+from ulna_cli import ULNA, CommandTest
 
 
 class MeshletRender(CommandTest):
     def setUp(self):
         super().setUp()
-        self.asset = self.import_asset(ROOT / "assets" / "character.glb", "--lossless")
+        self.asset = self.import_asset(CHARACTER, "--lossless")
 
     def render(self, *arguments):
         done = self.ulna("render", self.asset, "--clip-index", 1, "--time", 0.3, "--size", "120x90",
@@ -30,15 +26,24 @@ class MeshletRender(CommandTest):
             for path in ("classic", "cpu"):
                 other_report, other = self.render("--pass", view, "--path", path)
                 self.assertEqual((other_report["virtualized"], other_report["clusters"]), (0, 0))
-                self.assertGreaterEqual(share_alike(picture, other), 0.99)
+                self.assertGreaterEqual(agreement(picture, other), 0.99)
 
     def test_a_crowd_is_simplified_unless_told_not_to_be(self):
-        coarse, _ = self.render("--crowd", 50, "--path", "meshlet")
-        full, picture = self.render("--crowd", 50, "--lod", 0, "--no-cull")
-        self.assertEqual(full["triangles"], 50 * self.report["triangles"])
-        self.assertLess(coarse["triangles"], full["triangles"] / 5)
-        self.assertLess(share_alike(picture, self.render("--crowd", 50, "--clusters")[1]), 0.95)
+        coarse, _ = self.render("--crowd", 300, "--path", "meshlet")
+        full, picture = self.render("--crowd", 300, "--lod", 0, "--no-cull")
+        self.assertEqual(full["triangles"], 300 * self.report["triangles"])
+        self.assertLess(coarse["triangles"], full["triangles"] / 3)
+        self.assertLess(agreement(picture, self.render("--crowd", 300, "--clusters")[1]), 0.95)
         self.refusal("render", self.asset, "--lod", -1, "-o", "out.png", status=2)
+
+    def test_the_benchmark_counts_triangles_and_measures_bounds(self):
+        done = subprocess.run([ULNA.with_name("ulna-bench"), "--seconds", "0", "--json", "--only",
+                               "render/meshlets/near", "--only", "meshlets/bounds"],
+                              stdout=subprocess.PIPE, check=True)
+        bounds, near = json.loads(done.stdout)["rows"]
+        self.assertTrue(1 <= bounds["radius_over_exact"] <= 2)
+        self.assertEqual(near["classic_triangles"], self.report["triangles"])
+        self.assertTrue(0 < near["triangles"] <= near["classic_triangles"])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 /* The meshlet path's passes: culling, the cluster raster, and the resolve. */
 #include "vulkan/meshlets/state.h"
 
+#include <string.h>
+
 VK_SHADER(meshlet_instances_comp);
 VK_SHADER(meshlet_clusters_comp);
 VK_SHADER(meshlet_tiles_comp);
@@ -85,6 +87,8 @@ static void draw_each_part(ulna_renderer *renderer, const ulna_view *view,
             part.push.material = job->mesh->parts[k].material;
             part.push.bin = count++ % BIN_COUNT;
             part.push.flags |= material->rest.double_sided ? 0 : FLAG_SINGLE_SIDED;
+            part.look.own[OWN_COLORS] = job->clustered->info.colors != NULL;
+            part.look.own[OWN_SECOND_UVS] = job->clustered->info.second_uvs && part.look.textures;
             if (view->tint == ULNA_TINT_CLUSTERS) {
                 part.push.flags |= FLAG_CLUSTER_COLORS;
                 part.look.tinted = true;
@@ -101,10 +105,11 @@ static void raster(ulna_renderer *renderer, const part_draw *part, uint32_t view
     const ulna_gpu *gpu = renderer->gpu;
     const vk_meshlet_job *job = part->job;
     const bool shadow = view_number == VIEW_SUN, holes = part->look.coverage != COVER_ALL;
-    const vk_variant variant = {.shadow_pass = shadow,
-                                .textures =
-                                    holes ? part->look.textures & 1U << ULNA_TEXTURE_BASE_COLOR : 0,
-                                .coverage = part->look.coverage};
+    vk_variant variant = {.shadow_pass = shadow, .coverage = part->look.coverage};
+    if (holes) {
+        variant.textures = part->look.textures & 1U << ULNA_TEXTURE_BASE_COLOR;
+        memcpy(variant.own, part->look.own, sizeof variant.own);
+    }
     const vk_shader *shadow_fragment = holes ? &meshlet_shadow_frag : NULL;
     if (!bind(renderer, job, &part->push,
               (vk_pipeline_key){.vertex = &meshlet_raster_vert,

@@ -14,8 +14,8 @@ enum { TILE_SIZE = 32, BIN_COUNT = 32, MODEL_BINDINGS = 3 };
 /* The bindings of shaders/meshlet_frame.glsl that follow its first. */
 enum { WORK_INSTANCES, WORK_COMMANDS, WORK_ENTRIES, WORK_TILES, WORK_COUNT };
 
-/* A place in vk_variant's `own`. */
-enum { OWN_BONELESS };
+/* Places in vk_variant's `own`. */
+enum { OWN_BONELESS, OWN_COLORS, OWN_SECOND_UVS };
 
 enum { FLAG_MIRRORED = 1, FLAG_SINGLE_SIDED = 2, FLAG_CLUSTER_COLORS = 4 };
 
