@@ -11,5 +11,6 @@ void main() {
     float scale;
     vec4 sphere = pose_bounds(mesh.bounds, frame.instance_objects[instance], scale);
     float away = distance(sphere.xyz, view.eye.xyz);
-    instances[instance] = Instance(scale, max(away - sphere.w, 0), away + sphere.w, views_of(sphere));
+    instances[instance] =
+        Instance(scale, max(away - sphere.w, 0), away + sphere.w, views_of(sphere));
 }

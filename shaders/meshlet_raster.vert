@@ -14,7 +14,8 @@ void main() {
     PageVertex vertex = page_vertex(joint_table(cluster_at(cluster)), gl_VertexIndex);
     gl_Position = to_clip(placed(vertex, object).position);
     bool has_holes = COVERAGE != 0;
-    names = uvec3(instance, cluster, has_holes ? objects[object].first_material + mesh.material : 0);
+    uint material = has_holes ? objects[object].first_material + mesh.material : 0;
+    names = uvec3(instance, cluster, material);
     uvs = has_holes ? vertex_uvs(vertex) : vec4(0);
     alpha = has_holes ? vertex_color(vertex).a : 1;
 }

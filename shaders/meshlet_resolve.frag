@@ -12,7 +12,8 @@ vec4 tint(PageVertex vertex, uint cluster) {
     for (int i = 0; i < 4; i++) {
         sum += weight_color(slot_joints[vertex.slots[i]], vertex.weights[i]);
     }
-    return vec4(mix(sum, distinct_color(mesh.clusters + cluster), bvec3(has_flag(CLUSTER_COLORS))), 1);
+    vec3 own = distinct_color(mesh.clusters + cluster);
+    return vec4(mix(sum, own, bvec3(has_flag(CLUSTER_COLORS))), 1);
 }
 
 /*
@@ -56,7 +57,8 @@ void main() {
         normals = mat3(normals[1], normals[2], posed.normal);
         tangents = mat3x4(tangents[1], tangents[2], posed.tangent);
         uvs = mat3x4(uvs[1], uvs[2], vertex_uvs(vertex));
-        colors = mat3x4(colors[1], colors[2], TINTED ? tint(vertex, cluster) : vertex_color(vertex));
+        vec4 color = TINTED ? tint(vertex, cluster) : vertex_color(vertex);
+        colors = mat3x4(colors[1], colors[2], color);
     }
     mat3x4 clip = view.clip_from_world *
                   mat3x4(vec4(positions[0], 1), vec4(positions[1], 1), vec4(positions[2], 1));

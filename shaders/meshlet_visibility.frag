@@ -9,5 +9,6 @@ void main() {
     if (is_hole()) {
         discard;
     }
-    target = uvec2(mesh.bin << INSTANCE_BITS | names.x + 1, names.y << TRIANGLE_BITS | gl_PrimitiveID);
+    target = uvec2(mesh.bin << INSTANCE_BITS | names.x + 1,
+                   names.y << TRIANGLE_BITS | gl_PrimitiveID);
 }

@@ -113,7 +113,9 @@ static const ulna_asset *two_tubes(void) {
     materials[1].double_sided = true;
     materials[2].alpha_mode = ULNA_ALPHA_BLEND;
     materials[2].base_color[3] = 0.6F;
-    ulna_model_mesh meshes[] = {*model->meshes, *rigid->meshes};
+    ulna_model_mesh *meshes = FIXTURE_NEW(model, 2, ulna_model_mesh);
+    meshes[0] = *model->meshes;
+    meshes[1] = *rigid->meshes;
     meshes[1].parts[0].material = 2;
     meshes[1].parts[1].material = 3;
     model->nodes[1].mesh = 1;
@@ -121,7 +123,7 @@ static const ulna_asset *two_tubes(void) {
     model->materials = materials;
     model->material_count = COUNT_OF(materials);
     model->meshes = meshes;
-    model->mesh_count = COUNT_OF(meshes);
+    model->mesh_count = 2;
     asset = tube_build(model);
     ulna_model_destroy(rigid);
     return asset;
@@ -222,8 +224,8 @@ static void culling_changes_no_pixel(void **state) {
             shadows[off] = gpu_shadows(&all->scene);
             drawn[off] += report_of(&all->scene).clusters_drawn;
         }
-        assert_true(memcmp(colors[0], colors[1], PIXELS * sizeof **colors) == 0);
-        assert_true(memcmp((const void *)shadows[0], shadows[1], PIXELS * sizeof **shadows) == 0);
+        assert_memory_equal(colors[0], colors[1], PIXELS * sizeof **colors);
+        assert_memory_equal(shadows[0], shadows[1], PIXELS * sizeof **shadows);
     }
     assert_true(drawn[0] < drawn[1] * 9 / 10);
 }
