@@ -352,6 +352,15 @@ static void a_cone_turns_with_its_cluster(void **state) {
     }
 }
 
+static void bounds_follow_a_morph_of_any_weight(void **state) {
+    patch it =
+        patch_of((ulna_vec3[]){{19, -1, 0}, {21, -1, 0}, {20, 1, 0}}, (ulna_vec3){0, 0, 1}, 10);
+    assert_int_equal(draw_posed(&it, ULNA_TRANSFORM_IDENTITY), 0);
+    *(float *)ulna_pose_edit_properties(it.pose) = -2;
+    assert_int_equal(draw_posed(&it, ULNA_TRANSFORM_IDENTITY), 1);
+    assert_true(shows_at(&it.scene, 0, 0) && gpu_shadows(&it.scene)[gpu_pixel_at(0, 0)] < 1);
+}
+
 static const ulna_vec3 small_triangle[] = {{1, 0, 0}, {1.4F, 0, 0}, {1, 0.4F, 0}};
 
 static void every_pass_morphs_and_then_skins(void **state) {
@@ -405,6 +414,7 @@ int main(void) {
         GPU_TEST(overlays_show_weights_and_clusters),
         GPU_TEST(views_that_see_only_the_posed_place_draw_it),
         GPU_TEST(a_cone_turns_with_its_cluster),
+        GPU_TEST(bounds_follow_a_morph_of_any_weight),
         GPU_TEST(every_pass_morphs_and_then_skins),
         GPU_TEST(normals_stay_square_under_any_scale),
         GPU_TEST(a_mesh_without_meshlets_falls_to_the_classic_feature)};
