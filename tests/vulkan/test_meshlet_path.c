@@ -20,7 +20,8 @@ static ulna_draw_report report_of(const gpu_scene *scene) {
 static void bend(const ulna_asset *asset, uint64_t *seed, bool uneven, ulna_pose *pose) {
     ulna_pose_copy(tube_pose(asset, seed, 120, uneven), pose);
     float *weights = ulna_pose_edit_properties(pose);
-    for (uint32_t i = 0; i < ulna_mesh_describe(ulna_asset_mesh(asset, 0)).morph_count; i++) {
+    const ulna_mesh *tube = ulna_asset_mesh(asset, ulna_asset_mesh_count(asset) - 1);
+    for (uint32_t i = 0; i < ulna_mesh_describe(tube).morph_count; i++) {
         weights[i] = random_between(seed, -1, 2);
     }
 }
