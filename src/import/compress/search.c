@@ -107,6 +107,7 @@ static bool accept_coarsest(search *state) {
 static void find_code(search *state, int highest, bool (*choose)(search *)) {
     const int spacing = 2, span = (ULNA_LANES - 1) * spacing;
     memset(state->truth.caps, ULNA_UNCAPPED, state->truth.trial.group_count);
+    state->truth.trial.gives_up = false;
     for (int lowest = highest - span; lowest > -span; lowest -= span) {
         run_trials(state, lowest, spacing);
         if (choose(state)) {
@@ -123,6 +124,7 @@ static void find_code(search *state, int highest, bool (*choose)(search *)) {
 /* Clamps the groups that come nearest to fitting a bit less, where the others can make it up. */
 static void narrow_widths(search *state) {
     const uint32_t groups = state->truth.trial.group_count;
+    state->truth.trial.gives_up = true;
     for (int round = 0; round < MAX_NARROWINGS; round++) {
         uint32_t nearest = 0;
         for (uint32_t group = 1; group < groups; group++) {

@@ -51,6 +51,7 @@ typedef struct ulna_trial {
     uint32_t member_count;
     uint32_t group_count;
     float bound;
+    bool gives_up; /* On trials once they miss the bound. Their results are then incomplete. */
     float multipliers[ULNA_LANES];
 
     float *states;               /* Out: for each member. */

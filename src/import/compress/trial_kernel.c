@@ -129,6 +129,9 @@ void ULNA_KERNEL(ulna_trial_run)(ulna_trial *trial) {
         wf worst = wf_splat(0);
         for (uint32_t index = 0; index < trial->member_count; index++) {
             worst = wf_max(worst, try_member(&part, index));
+            if (trial->gives_up && wm_bits(wf_less(wf_splat(1), worst)) == (1U << WIDE) - 1) {
+                break;
+            }
         }
         wf_store(trial->errors + first, worst);
     }
