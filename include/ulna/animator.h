@@ -99,7 +99,7 @@ typedef struct ulna_step {
     uint64_t loops;           /**< Cycles that the first layer completed. */
     uint32_t finished;        /**< A bit for each layer in which a one-shot reached its end. */
     uint32_t entered;         /**< A bit for each layer that took a transition. */
-    /** The step held over ULNA_MAX_EXITS_IN_A_STEP exit times, and played on past the others. */
+    /** The step took transitions at ULNA_MAX_EXITS_IN_A_STEP times, and played on without more. */
     bool exits_skipped;
     ulna_root_motion root;
 } ulna_step;

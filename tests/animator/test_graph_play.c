@@ -373,6 +373,18 @@ static void rings_of_transitions_end(void **state) {
     assert_true(who.step.exits_skipped);
 }
 
+/* Root motion cuts a fade into pieces, and the condition starts it again after each. */
+static void a_fade_that_restarts_for_ever_ends_a_long_step(void **state) {
+    const ulna_graph *graph =
+        graph_of("{'parameters': {'on': true}, 'layers': [{'states': ["
+                 "{'name': 'all', 'states': [{'clip': 'A'}]}], 'transitions': ["
+                 "{'from': 'A', 'to': 'all', 'when': 'on', 'fade': 2}]}]}");
+    actor who = actor_of((ulna_animator_desc){CLIPS(clip_of((move){"A", 1, .to.translation.z = 1})),
+                                              .graph = graph, .root_motion = ULNA_ROOT_MOTION});
+    actor_step(&who, 1000);
+    assert_true(who.step.exits_skipped);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(f14_blends_add_up),
@@ -394,6 +406,7 @@ int main(void) {
         cmocka_unit_test(a_trigger_that_another_layer_used_hides_no_exit),
         cmocka_unit_test(a_way_back_by_a_trigger_is_no_ring),
         cmocka_unit_test(rings_of_transitions_end),
+        cmocka_unit_test(a_fade_that_restarts_for_ever_ends_a_long_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

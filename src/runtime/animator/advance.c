@@ -17,6 +17,7 @@ typedef struct stepper {
     ulna_step *step;
     const float *parameters;
     ulna_exit exits[ULNA_MAX_LAYERS]; /* As planned for this piece. */
+    bool entered;                     /* A transition was due as it began. */
     uint32_t passage_count;
     ulna_passage passages[ULNA_MAX_LAYERS + 1]; /* One for each layer with events, and a spare. */
 } stepper;
@@ -111,6 +112,7 @@ static ulna_time plan(stepper *move, uint32_t first_layer, ulna_time left) {
             any_entered = any_entered || entered;
         }
     }
+    move->entered = any_entered;
     if (any_entered) {
         ulna_triggers_clear(animator, move->logic);
     }
@@ -174,7 +176,8 @@ static ulna_travel advance_in_pieces(const ulna_animator *animator, ulna_logic *
             }
         }
         ulna_passages_list(move.passages, move.passage_count, elapsed, piece, step);
-        exit_count += take_exits(&move, first_layer, piece);
+        /* Conditions count too: one that always holds restarts its fade, and so cuts for ever. */
+        exit_count += take_exits(&move, first_layer, piece) || move.entered;
         elapsed += piece;
         instants = piece > 1 ? 0 : instants + 1;
         if (exit_count >= ULNA_MAX_EXITS_IN_A_STEP || instants > MOST_INSTANTS) {

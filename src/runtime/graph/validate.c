@@ -301,9 +301,9 @@ static ulna_result check_tables(const ulna_graph *graph, ulna_error *error) {
             ulna_graph_place(error, "layer", ulna_graph_string(graph, name), i);
         }
     }
-    const bool all_used = check.states == graph->states.count &&
-                          check.points == graph->points.count &&
-                          check.transitions == graph->transitions.count;
+    const bool all_used =
+        check.states == graph->states.count && check.points == graph->points.count &&
+        check.transitions == graph->transitions.count && check.masks == graph->masks.count;
     return result || all_used ? result : damaged(error);
 }
 
