@@ -105,7 +105,8 @@ static bool is_linear(const exact_source *source, uint32_t index, const peer_cli
     for (uint32_t frame = 0; frame + 1 < clip->frame_count; frame++) {
         ulna_binding_sample(binding, time_of_frame(duration, clip, frame), poses[0]);
         ulna_binding_sample(binding, time_of_frame(duration, clip, frame + 1), poses[1]);
-        ulna_pose_override(source->cast.skeleton, &(ulna_layer){poses[1], 0.25F, NULL}, poses[0]);
+        ulna_pose_override(source->cast.skeleton, &(ulna_pose_layer){poses[1], 0.25F, NULL},
+                           poses[0]);
         ulna_binding_sample(binding, time_of_frame(duration, clip, frame + 0.25), poses[1]);
         for (int i = 0; i < 2; i++) {
             bench_read_pose(poses[i], source->cast.joint_count, source->locals[i]);

@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
     const ulna_asset *asset = hero_asset(argc, argv);
     const character hero = character_create((ulna_animator_desc){.asset = asset, .graph = graph});
     for (int speed = 1; speed <= 3; speed++) {
-        ulna_animator_set(hero.animator, hero.logic, SPEED, (float)speed);
+        ulna_animator_set_parameter(hero.animator, hero.logic, SPEED, (float)speed);
         character_run(&hero, 10);
         const ulna_playing now = ulna_player_status(hero.animator, hero.logic, 0);
         const float *morphs = ulna_mesh_morph_weights(ulna_asset_mesh(asset, 0),

@@ -7,8 +7,8 @@ int main(int argc, char **argv) {
 
     const ulna_skeleton *skeleton = ulna_asset_skeleton(kind.asset);
     float *keep = take(ulna_skeleton_joint_count(skeleton) * sizeof *keep);
-    ulna_skeleton_mask_branch(skeleton, ulna_skeleton_find(skeleton, "Root"), 1, keep);
-    ulna_skeleton_mask_branch(skeleton, ulna_skeleton_find(skeleton, "Tail1"), 0, keep);
+    ulna_skeleton_mask_branch(skeleton, ulna_skeleton_find_joint(skeleton, "Root"), 1, keep);
+    ulna_skeleton_mask_branch(skeleton, ulna_skeleton_find_joint(skeleton, "Tail1"), 0, keep);
     const ulna_detail_desc fewer = {skeleton, ulna_asset_skin(kind.asset), keep};
     const size_t size = ulna_detail_size(&fewer);
     ulna_error error;

@@ -15,7 +15,7 @@ int main(int argc, char **argv) {
     const ulna_skeleton *skeleton = ulna_asset_skeleton(kind.asset);
     ulna_pose *limp = ulna_pose_create(skeleton, take(ulna_pose_size(skeleton)));
     const ulna_transform sunk = {{0, -1, 0}, {0, 0, 0, 1}, {1, 1, 1}};
-    ulna_pose_set_joint(limp, ulna_skeleton_find(skeleton, "Root"), &sunk);
+    ulna_pose_set_joint(limp, ulna_skeleton_find_joint(skeleton, "Root"), &sunk);
     hero.job.inputs = (const ulna_pose *[]){limp};
     hero.job.input_count = 1;
 

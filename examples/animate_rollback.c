@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
     const character server = character_create(desc), client = character_create(desc);
     const size_t size = ulna_logic_size(client.animator);
 
-    ulna_animator_set(server.animator, server.logic, jump, 1);
+    ulna_animator_set_parameter(server.animator, server.logic, jump, 1);
     character_run(&server, 8);
 
     const void *saved = memcpy(take(size), client.logic, size);
@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
     printf("%zu bytes %s\n", size, memcmp(client.logic, server.logic, size) ? "differ" : "agree");
 
     memcpy(client.logic, saved, size);
-    ulna_animator_set(client.animator, client.logic, jump, 1);
+    ulna_animator_set_parameter(client.animator, client.logic, jump, 1);
     for (int i = 0; i < 8; i++) {
         ulna_animator_advance(client.animator, client.logic, STEP, NULL);
     }

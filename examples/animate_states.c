@@ -11,7 +11,7 @@ int main(int argc, char **argv) {
     for (int second = 0; second < 5; second++) {
         if (second < 3) {
             const uint32_t parameter = ulna_graph_find_parameter(graph, commands[second], NULL);
-            ulna_animator_set(hero.animator, hero.logic, parameter, 1);
+            ulna_animator_set_parameter(hero.animator, hero.logic, parameter, 1);
         }
         character_run(&hero, 60);
         printf("%s + %s\n", ulna_player_status(hero.animator, hero.logic, 0).name,

@@ -43,7 +43,8 @@ static inline void character_run(const character *hero, int steps) {
 
 static inline float height_of(const character *hero, const char *joint) {
     const ulna_skeleton *skeleton = ulna_animator_skeleton(hero->animator);
-    return ulna_pose_socket(skeleton, hero->pose, ulna_skeleton_find(skeleton, joint)).m[1][3];
+    return ulna_pose_socket(skeleton, hero->pose, ulna_skeleton_find_joint(skeleton, joint))
+        .m[1][3];
 }
 
 #endif

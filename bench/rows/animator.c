@@ -72,7 +72,7 @@ static void sway(void *context, uint64_t run) {
 
 static ulna_logic *advance_one(const herd *all, size_t character, ulna_step *step) {
     ulna_logic *logic = logic_of(all, character);
-    ulna_animator_set(all->animator, logic, SPEED, all->speeds[character] + all->sway);
+    ulna_animator_set_parameter(all->animator, logic, SPEED, all->speeds[character] + all->sway);
     ulna_animator_advance(all->animator, logic, DEMO_STEP, step);
     return logic;
 }

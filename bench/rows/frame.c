@@ -89,7 +89,7 @@ static void make_parade(const demo_cast *cast, ulna_arena *arena, parade *all) {
         .scratch_size = ulna_frame_scratch_size(cast->skeleton)};
     all->desc.ring = bench_allocate(arena, all->desc.ring_size, 1);
     all->characters = bench_allocate(arena, CHARACTERS, sizeof(ulna_character));
-    all->update = (ulna_update){NULL, ULNA_ALL_SYSTEMS, CHARACTERS, all->characters, DEMO_STEP};
+    all->update = (ulna_update){NULL, ULNA_SYSTEM_ALL, CHARACTERS, all->characters, DEMO_STEP};
     size = ulna_frame_size(&all->desc);
     bench_require(ulna_frame_create(&all->desc, bench_allocate(arena, size, 1), size,
                                     &all->update.frame, &error),

@@ -41,7 +41,7 @@ int main(int argc, char **argv) {
     const ulna_animator *animator;
     check(ulna_animator_create(&desc, memory, size, &animator, &error));
     const ulna_skeleton *skeleton = ulna_animator_skeleton(animator);
-    const uint32_t joint = ulna_skeleton_find(skeleton, argv[3]);
+    const uint32_t joint = ulna_skeleton_find_joint(skeleton, argv[3]);
     require(joint != ULNA_NONE, "no joint has that name");
 
     /* Once for each thread. */

@@ -17,7 +17,7 @@
 #include "ulna/graph.h"
 #include "ulna/pose.h"
 
-#define ULNA_MAX_STEP (ULNA_SECOND * 60 * 60 * 24 * 30)
+#define ULNA_MAX_STEP (ULNA_SECOND * 60 * 60 * 24 * 30) /**< Thirty days. */
 #define ULNA_MAX_EXITS_IN_A_STEP 4096
 
 typedef struct ulna_animator ulna_animator;
@@ -46,7 +46,7 @@ typedef struct ulna_animator_desc {
     const ulna_detail *detail; /**< Poses fewer joints: see ulna/detail.h. */
 } ulna_animator_desc;
 
-/** Bytes that ulna_animator_create needs. Creation says what is wrong with a description. */
+/** Bytes that ulna_animator_create needs. */
 ULNA_API size_t ulna_animator_size(const ulna_animator_desc *desc);
 
 /** Finds and binds every clip and joint that is named. The animator must not be moved. */
@@ -62,7 +62,7 @@ ULNA_API uint32_t ulna_animator_root_joint(const ulna_animator *animator);
 /** 1 without a graph. */
 ULNA_API uint32_t ulna_animator_layer_count(const ulna_animator *animator);
 
-/** A multiple of 16. */
+/** Bytes that ulna_logic_create needs: a multiple of 16. */
 ULNA_API size_t ulna_logic_size(const ulna_animator *animator);
 
 /** Makes `memory` a character at the start of each layer's first state, and returns it. */
@@ -72,10 +72,12 @@ ULNA_API ulna_logic *ulna_logic_create(const ulna_animator *animator, void *memo
  * Sets a parameter, by its index in the graph, for the steps that follow. Any value but 0 sets a
  * switch or a trigger. NaN counts as 0, and numbers are held within 1e9 either way.
  */
-ULNA_API void ulna_animator_set(const ulna_animator *animator, ulna_logic *logic,
-                                uint32_t parameter, float value);
-ULNA_API float ulna_animator_get(const ulna_animator *animator, const ulna_logic *logic,
-                                 uint32_t parameter);
+ULNA_API void ulna_animator_set_parameter(const ulna_animator *animator, ulna_logic *logic,
+                                          uint32_t parameter, float value);
+
+/** A parameter's value now. */
+ULNA_API float ulna_animator_parameter(const ulna_animator *animator, const ulna_logic *logic,
+                                       uint32_t parameter);
 
 /** A move in the character's own frame: first the translation, then a turn about +Y. */
 typedef struct ulna_root_motion {
@@ -117,13 +119,13 @@ ULNA_API bool ulna_animator_advance(const ulna_animator *animator, ulna_logic *l
 /** All root motion since the logic was created. The yaw is from -pi to pi. */
 ULNA_API ulna_root_motion ulna_logic_root(const ulna_logic *logic);
 
-/** A multiple of 64, and 0 for a graph without inertial transitions. */
+/** Bytes of a history: a multiple of 64, and 0 for a graph without inertial transitions. */
 ULNA_API size_t ulna_history_size(const ulna_animator *animator);
 
 /** Makes `memory` an empty history, and returns it. Do so again when a character teleports. */
 ULNA_API ulna_history *ulna_history_create(const ulna_animator *animator, void *memory);
 
-/** A multiple of 64. */
+/** Bytes of a ulna_pose_job's `scratch`: a multiple of 64. */
 ULNA_API size_t ulna_animator_scratch_size(const ulna_animator *animator);
 
 typedef struct ulna_pose_job {

@@ -16,10 +16,14 @@ typedef struct ulna_asset ulna_asset;
 /** Whether the bytes begin as an asset does. */
 ULNA_API bool ulna_asset_recognize(const void *bytes, size_t size);
 
-/** Validates everything once, so that no later call reads out of bounds. Copies nothing. */
+/**
+ * Validates everything once, so that no later call reads out of bounds. Copies nothing: the bytes
+ * are aligned to at least 8, and must not change while the asset is in use.
+ */
 ULNA_API ulna_result ulna_asset_open(const void *bytes, size_t size, const ulna_asset **asset,
                                      ulna_error *error);
 
+/** Bytes of the whole file. */
 ULNA_API size_t ulna_asset_stored_size(const ulna_asset *asset);
 ULNA_API const ulna_skeleton *ulna_asset_skeleton(const ulna_asset *asset);
 
@@ -52,6 +56,7 @@ ULNA_API ulna_result ulna_asset_attach_skin(const ulna_asset *asset, const ulna_
                                             uint16_t *joints, ulna_matrix *inverse_binds,
                                             ulna_skin *skin, ulna_error *error);
 
+/** These give values at rest. Clips animate them in a pose: see ulna/property.h. */
 ULNA_API uint32_t ulna_asset_material_count(const ulna_asset *asset);
 ULNA_API ulna_material ulna_asset_material(const ulna_asset *asset, uint32_t index);
 ULNA_API uint32_t ulna_asset_texture_count(const ulna_asset *asset);
@@ -62,6 +67,8 @@ ULNA_API uint32_t ulna_asset_light_count(const ulna_asset *asset);
 ULNA_API ulna_light ulna_asset_light(const ulna_asset *asset, uint32_t index);
 ULNA_API uint32_t ulna_asset_camera_count(const ulna_asset *asset);
 ULNA_API ulna_camera ulna_asset_camera(const ulna_asset *asset, uint32_t index);
+
+/** What hangs on a joint of the asset's own skeleton. */
 ULNA_API ulna_attachments ulna_asset_attachments(const ulna_asset *asset, uint32_t joint);
 
 #endif

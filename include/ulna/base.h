@@ -1,4 +1,19 @@
-/** Results, time and the small value types that every other header uses. */
+/**
+ * Results, time and the small value types that every other header uses.
+ *
+ * Unless a declaration says otherwise:
+ *
+ * - What is made in your memory has a pair of calls: X_size gives the bytes, aligned to
+ *   ULNA_ALIGNMENT, that X_create needs. There is nothing to destroy. X_size never fails; for a
+ *   bad description it may give 0, and X_create says what is wrong.
+ * - What ulna allocates has an X_destroy, which accepts NULL. The runtime allocates nothing.
+ * - A `_desc` describes an object to make, and `_options` steer one call. An `_info` comes from
+ *   X_describe, and a `_report` tells what a call did.
+ * - Inputs come first, then outputs, then the ulna_error.
+ * - A `_count` is of items and a `_size` is of bytes. Names are UTF-8.
+ * - Bad data gives a result. A NULL pointer or an index past its count is the caller's mistake,
+ *   which at most an assert catches.
+ */
 #ifndef ULNA_BASE_H
 #define ULNA_BASE_H
 
@@ -87,6 +102,8 @@ typedef int64_t ulna_time;
 
 /** The nearest time. Saturates at 100 years either way; NaN gives 0. */
 ULNA_API ulna_time ulna_time_from_seconds(double seconds);
+
+/** The way back, in double precision. */
 ULNA_API double ulna_time_to_seconds(ulna_time time);
 
 /* Space is right-handed and Y-up, in metres. */

@@ -11,14 +11,15 @@
 
 typedef struct ulna_binding ulna_binding;
 
+/** Bytes that ulna_binding_create needs. */
 ULNA_API size_t ulna_binding_size(const ulna_clip *clip, const ulna_skeleton *skeleton);
 
 /**
  * Joins the clip's channels to the skeleton's joints and properties.
  *
- * The clip may come from another asset: joints are then found as by ulna_skeleton_find. Channels
- * that find nothing go into `report`; if none at all finds its place, that is an error. The clip
- * and the skeleton must outlive the binding, and the binding must not be moved.
+ * The clip may come from another asset: joints are then found as by ulna_skeleton_find_joint.
+ * Channels that find nothing go into `report`; if none at all finds its place, that is an error.
+ * The clip and the skeleton must outlive the binding, and the binding must not be moved.
  */
 ULNA_API ulna_result ulna_binding_create(const ulna_clip *clip, const ulna_skeleton *skeleton,
                                          void *memory, size_t size, const ulna_binding **binding,
@@ -27,7 +28,7 @@ ULNA_API ulna_result ulna_binding_create(const ulna_clip *clip, const ulna_skele
 ULNA_API const ulna_clip *ulna_binding_clip(const ulna_binding *binding);
 ULNA_API const ulna_skeleton *ulna_binding_skeleton(const ulna_binding *binding);
 
-/** Writes 1 for each joint that the clip keys (even at rest) and 0 for the others. */
+/** Writes a float for each joint: 1 for one that the clip keys (even at rest), or else 0. */
 ULNA_API void ulna_binding_mask(const ulna_binding *binding, float *mask);
 
 /**

@@ -9,7 +9,7 @@
 
 #include "ulna/base.h"
 
-#define ULNA_MAX_DURATION (ULNA_SECOND * 60 * 60 * 24 * 7)
+#define ULNA_MAX_DURATION (ULNA_SECOND * 60 * 60 * 24 * 7) /**< A week. */
 
 typedef struct ulna_clip ulna_clip;
 
@@ -95,7 +95,7 @@ typedef struct ulna_clip_desc {
     uint32_t marker_count;
 } ulna_clip_desc;
 
-/** Bytes that ulna_clip_create needs. Safe on any description; creation says what is wrong. */
+/** Bytes that ulna_clip_create needs. Safe on any description. */
 ULNA_API size_t ulna_clip_size(const ulna_clip_desc *desc);
 
 /**

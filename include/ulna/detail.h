@@ -18,19 +18,21 @@ typedef struct ulna_detail_desc {
     const float *keep;
 } ulna_detail_desc;
 
+/** Bytes that ulna_detail_create needs. */
 ULNA_API size_t ulna_detail_size(const ulna_detail_desc *desc);
 
 /** The detail must not be moved. */
 ULNA_API ulna_result ulna_detail_create(const ulna_detail_desc *desc, void *memory, size_t size,
                                         const ulna_detail **detail, ulna_error *error);
 
+/** The kept joints, and the skin to compute palettes with. Both point into the detail. */
 ULNA_API const ulna_skeleton *ulna_detail_skeleton(const ulna_detail *detail);
 ULNA_API ulna_skin ulna_detail_skin(const ulna_detail *detail);
 
 /** The two poses that a character moves between. Plain bytes, like its history. */
 typedef struct ulna_tween ulna_tween;
 
-/** A multiple of 64. */
+/** Bytes that ulna_tween_create needs: a multiple of 64. */
 ULNA_API size_t ulna_tween_size(const ulna_animator *animator);
 
 /** `stagger` is any number that differs between characters. It spreads their work over frames. */

@@ -11,12 +11,12 @@
 
 typedef enum ulna_axis {
     ULNA_AXIS_DEFAULT,
-    ULNA_POSITIVE_X,
-    ULNA_NEGATIVE_X,
-    ULNA_POSITIVE_Y,
-    ULNA_NEGATIVE_Y,
-    ULNA_POSITIVE_Z,
-    ULNA_NEGATIVE_Z
+    ULNA_AXIS_POSITIVE_X,
+    ULNA_AXIS_NEGATIVE_X,
+    ULNA_AXIS_POSITIVE_Y,
+    ULNA_AXIS_NEGATIVE_Y,
+    ULNA_AXIS_POSITIVE_Z,
+    ULNA_AXIS_NEGATIVE_Z
 } ulna_axis;
 
 /** Zero selects each default, and the defaults change nothing. */

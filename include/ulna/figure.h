@@ -19,6 +19,7 @@ typedef struct ulna_figure_desc {
     ulna_skin skin;
 } ulna_figure_desc;
 
+/** Bytes that ulna_figure_create needs. */
 ULNA_API size_t ulna_figure_size(const ulna_figure_desc *desc);
 
 /** Morphs that the skeleton has no weights for keep their defaults. It must not be moved. */

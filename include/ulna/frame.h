@@ -65,7 +65,10 @@ typedef struct ulna_frame_desc {
  */
 ULNA_API size_t ulna_ring_size(size_t upload_size, uint32_t frames_in_flight);
 
+/** The scratch that a character of this skeleton needs: see ulna_frame_desc's `scratch_size`. */
 ULNA_API size_t ulna_frame_scratch_size(const ulna_skeleton *skeleton);
+
+/** Bytes that ulna_frame_create needs. */
 ULNA_API size_t ulna_frame_size(const ulna_frame_desc *desc);
 
 /** The frame must not be moved. */
@@ -118,10 +121,11 @@ typedef struct ulna_character {
 
     /**
      * ulna_pose_size bytes that keep the local pose, for the host to read and for frames without
-     * animation. Without them, posing and processing wait for ULNA_SKIN, and happen in scratch.
+     * animation. Without them, posing and processing wait for ULNA_SYSTEM_SKIN, and happen in
+     * scratch.
      */
     ulna_pose *kept_pose;
-    /** Leaves it out of ULNA_ANIMATE. The time is made up when it is next animated. */
+    /** Leaves it out of ULNA_SYSTEM_ANIMATE. The time is made up when it is next animated. */
     bool skip;
 
     /** The frame's own, and zero at first. */
@@ -135,10 +139,11 @@ typedef struct ulna_character {
 
 /** The systems, in their order. Combine them with `|`. A later one poses what is not yet posed. */
 enum {
-    ULNA_ANIMATE = 1, /**< Advances the logic, and makes the local pose. */
-    ULNA_PROCESS = 2, /**< Runs the processors, once on each pose. */
-    ULNA_SKIN = 4,    /**< Offers each object to the features; writes its weights and palette. */
-    ULNA_ALL_SYSTEMS = ULNA_ANIMATE | ULNA_PROCESS | ULNA_SKIN
+    ULNA_SYSTEM_ANIMATE = 1, /**< Advances the logic, and makes the local pose. */
+    ULNA_SYSTEM_PROCESS = 2, /**< Runs the processors, once on each pose. */
+    ULNA_SYSTEM_SKIN =
+        4, /**< Offers each object to the features; writes its weights and palette. */
+    ULNA_SYSTEM_ALL = ULNA_SYSTEM_ANIMATE | ULNA_SYSTEM_PROCESS | ULNA_SYSTEM_SKIN
 };
 
 /** The bits of a system's ulna_access. All but the last are parts of the update's characters. */
@@ -151,6 +156,7 @@ enum {
     ULNA_DATA_RENDERER = 32 /**< The ring, the features and the counters. */
 };
 
+/** What an update of these systems reads and writes, for a scheduler that orders jobs by that. */
 ULNA_API ulna_access ulna_systems_access(uint32_t systems);
 
 /** Systems that run together take each character through all of them while it is in the cache. */
@@ -159,7 +165,7 @@ typedef struct ulna_update {
     uint32_t systems; /**< Default: all. */
     uint32_t character_count;
     ulna_character *characters;
-    ulna_time step; /**< For ULNA_ANIMATE: 0 to ULNA_MAX_STEP. */
+    ulna_time step; /**< For ULNA_SYSTEM_ANIMATE: 0 to ULNA_MAX_STEP. */
 } ulna_update;
 
 /**
@@ -177,7 +183,7 @@ ULNA_API void ulna_frame_run(const ulna_update *update);
 /** The same as jobs that follow `dependency`. `update` must last until the last one is done. */
 ULNA_API ulna_job_handle ulna_frame_schedule(const ulna_update *update, ulna_job_handle dependency);
 
-/** What ULNA_SKIN did in one frame. Each object is skinned, unjoined, dropped or refused. */
+/** What ULNA_SYSTEM_SKIN did in one frame. Each object is skinned, unjoined, dropped or refused. */
 typedef struct ulna_frame_counters {
     uint32_t skinned;
     uint32_t virtualized; /**< Those of `skinned` that the meshlet feature took. */

@@ -33,7 +33,7 @@ typedef struct ulna_gpu_desc {
 /** Without a loader or a driver it gives ULNA_ERROR_UNSUPPORTED, and says what to install. */
 ULNA_API ulna_result ulna_gpu_create(const ulna_gpu_desc *desc, ulna_gpu **gpu, ulna_error *error);
 
-/** Returns the validation layer's complaints over the device's whole life. Takes NULL. */
+/** Returns the validation layer's complaints over the device's whole life. */
 ULNA_API uint32_t ulna_gpu_destroy(ulna_gpu *gpu);
 
 /** Dynamic rendering and synchronization2 are on. */

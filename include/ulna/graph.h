@@ -131,7 +131,7 @@ typedef struct ulna_graph_desc {
     const char *root_joint; /**< Default: the animator finds it. */
 } ulna_graph_desc;
 
-/** Bytes that ulna_graph_create needs. Safe on any description; creation says what is wrong. */
+/** Bytes that ulna_graph_create needs. Safe on any description. */
 ULNA_API size_t ulna_graph_size(const ulna_graph_desc *desc);
 
 /** Checks a description and copies all of it into `memory`. */
@@ -151,7 +151,10 @@ ULNA_API const ulna_graph *ulna_asset_graph(const ulna_asset *asset);
 ULNA_API uint32_t ulna_graph_parameter_count(const ulna_graph *graph);
 ULNA_API ulna_parameter ulna_graph_parameter(const ulna_graph *graph, uint32_t index);
 
-/** A parameter's index, which is its place in the description, or ULNA_NONE. */
+/**
+ * A parameter's index, which is its place in the description. If there is none of that name, it
+ * gives ULNA_NONE and fills in `error`.
+ */
 ULNA_API uint32_t ulna_graph_find_parameter(const ulna_graph *graph, const char *name,
                                             ulna_error *error);
 

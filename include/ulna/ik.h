@@ -44,6 +44,7 @@ typedef struct ulna_two_bone {
     float weight;
 } ulna_two_bone;
 
+/** Turns the root and the middle joint to bring the tip to the target. */
 ULNA_API ulna_ik_status ulna_two_bone_solve(const ulna_two_bone *job, const ulna_posing *posing);
 
 typedef struct ulna_look_link {
@@ -63,6 +64,7 @@ typedef struct ulna_look_at {
     float weight;
 } ulna_look_at;
 
+/** Turns the links to bring the line of sight onto the target. */
 ULNA_API ulna_ik_status ulna_look_at_solve(const ulna_look_at *job, const ulna_posing *posing);
 
 /** A tail or a tentacle. Every joint from `root` to the parent of `tip` turns. */
@@ -72,6 +74,7 @@ typedef struct ulna_chain {
     float weight;
 } ulna_chain;
 
+/** Bends the chain to bring its tip to the target. */
 ULNA_API ulna_ik_status ulna_chain_solve(const ulna_chain *job, const ulna_posing *posing);
 
 typedef struct ulna_ground {
@@ -102,6 +105,7 @@ typedef struct ulna_feet {
     float weight;
 } ulna_feet;
 
+/** Moves the pelvis, and sets each foot on the ground and tilts it to the slope. */
 ULNA_API ulna_ik_status ulna_feet_plant(const ulna_feet *job, const ulna_posing *posing);
 
 /** A joint whose tail lags behind the pose, and swings back to it. */
@@ -125,7 +129,7 @@ typedef struct ulna_spring_state {
 typedef struct ulna_springs {
     const ulna_spring *springs; /**< Parents before their children. */
     ulna_spring_state *states;  /**< One for each. */
-    uint32_t count;
+    uint32_t spring_count;
     ulna_vec3 gravity; /**< In the world, in metres a second squared. Add any wind to it. */
     float weight;
 } ulna_springs;

@@ -3,29 +3,8 @@
 #define ULNA_IMPORT_H
 
 #include "ulna/asset.h"
+#include "ulna/file.h"
 #include "ulna/model.h"
-
-/** Bytes that the caller passes to free(). Those of a file or asset have ULNA_BEST_ALIGNMENT. */
-typedef struct ulna_bytes {
-    void *data;
-    size_t size;
-} ulna_bytes;
-
-ULNA_API ulna_result ulna_file_read(const char *path, ulna_bytes *bytes, ulna_error *error);
-
-/** Writes a file whole or not at all: on failure, the previous file stays as it was. */
-ULNA_API ulna_result ulna_file_write(const char *path, const void *data, size_t size,
-                                     ulna_error *error);
-
-typedef struct ulna_output {
-    const char *path;
-    const void *data;
-    size_t size;
-} ulna_output;
-
-/** The same for files that belong together: none is replaced until all have been written. */
-ULNA_API ulna_result ulna_files_write(const ulna_output *outputs, uint32_t count,
-                                      ulna_error *error);
 
 /**
  * How far clips may stray from the source, in model space. Zero selects each default. A model's
@@ -77,8 +56,7 @@ typedef struct ulna_build_options {
 typedef struct ulna_build_report {
     float model_size;  /**< Metres. */
     float error_bound; /**< Metres. */
-    /** For each mesh, why it got no meshlets, or NULL. The model owns it. NULL if none were built.
-     */
+    /** For each mesh, why it got no meshlets, or NULL. In the model; NULL if none were built. */
     const char *const *classic_reasons;
 } ulna_build_report;
 

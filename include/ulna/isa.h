@@ -23,7 +23,7 @@ ULNA_API bool ulna_isa_supported(ulna_isa isa);
 /** The widest supported set, unless another was selected. */
 ULNA_API ulna_isa ulna_isa_current(void);
 
-/** Forces one set for the whole process. Bindings and poses stay valid. */
+/** Forces one supported set for the whole process. Bindings and poses stay valid. */
 ULNA_API ulna_result ulna_isa_select(ulna_isa isa, ulna_error *error);
 
 #endif

@@ -39,6 +39,7 @@ typedef struct ulna_mesh_info {
     const float *colors;                /**< Linear RGBA, or NULL. */
 } ulna_mesh_info;
 
+/** Its pointers are into the mesh. */
 ULNA_API ulna_mesh_info ulna_mesh_describe(const ulna_mesh *mesh);
 ULNA_API const char *ulna_mesh_morph_name(const ulna_mesh *mesh, uint32_t morph);
 
@@ -82,7 +83,7 @@ typedef struct ulna_skinning {
     float *tangents;  /**< xyzw, or NULL. Not written unless the mesh has them. */
 } ulna_skinning;
 
-/** Zero for a mesh that no morph moves. */
+/** Bytes of a ulna_skinning's `scratch`: zero for a mesh that no morph moves. */
 ULNA_API size_t ulna_mesh_scratch_size(const ulna_mesh *mesh);
 
 /**

@@ -21,7 +21,7 @@ ULNA_API uint32_t ulna_pool_thread_count(uint32_t thread_count);
  */
 ULNA_API ulna_result ulna_pool_create(uint32_t thread_count, ulna_pool **pool, ulna_error *error);
 
-/** Finishes every job first. `pool` may be NULL. */
+/** Finishes every job first. */
 ULNA_API void ulna_pool_destroy(ulna_pool *pool);
 
 /** Its `submit` returns at once, unless 256 jobs are queued: it then waits for the oldest. */

@@ -37,6 +37,7 @@ typedef struct ulna_field {
     uint32_t joint;
 } ulna_field;
 
+/** Bytes that ulna_destination_create needs. */
 ULNA_API size_t ulna_destination_size(const ulna_destination_desc *desc);
 
 /**
@@ -75,6 +76,7 @@ typedef struct ulna_bind_report {
     uint32_t bound_count;   /**< Out. */
 } ulna_bind_report;
 
+/** Bytes that ulna_property_binding_create needs. */
 ULNA_API size_t ulna_property_binding_size(const ulna_clip *clip,
                                            const ulna_destination *destination);
 

@@ -24,7 +24,7 @@ typedef struct ulna_ps1_bake_options {
     /** Reduces a static mesh, and refuses a model with a skin or animation. */
     bool optimize;
     /** For `optimize`. Default: the fewest within 1% of the mesh's extent and within the limits. */
-    uint32_t triangles;
+    uint32_t triangle_count;
 } ulna_ps1_bake_options;
 
 /** Distances are metres: the farthest that any of the bone's vertices moved, in any clip. */

@@ -24,7 +24,10 @@ typedef struct ulna_ps1_preview_report {
     uint32_t triangles; /**< The most that one picture sent to the GPU. */
 } ulna_ps1_preview_report;
 
-/** Runs the scripts live. Refuses a scene that is over budget. */
+/**
+ * Draws a scene, with its scripts running live, into the bytes of a picture or a film. Refuses one
+ * that is over budget. `options` and `report` may be NULL.
+ */
 ULNA_API ulna_result ulna_ps1_preview(const ulna_ps1_stage *stage,
                                       const ulna_ps1_preview_options *options, ulna_bytes *file,
                                       ulna_ps1_preview_report *report, ulna_error *error);

@@ -11,12 +11,12 @@
 typedef struct ulna_ps1_stage ulna_ps1_stage;
 
 /** Checks every name, asset and clip, but not the budget. */
-ULNA_API ulna_result ulna_ps1_stage_load(const char *path, ulna_ps1_stage **stage,
+ULNA_API ulna_result ulna_ps1_stage_read(const char *path, ulna_ps1_stage **stage,
                                          ulna_error *error);
 
 /** A scene of one .skn or .msh, with the default camera and lights. A NULL `clip` is the first. */
-ULNA_API ulna_result ulna_ps1_stage_of_model(const char *path, const char *clip, bool pal,
-                                             ulna_ps1_stage **stage, ulna_error *error);
+ULNA_API ulna_result ulna_ps1_stage_from_model(const char *path, const char *clip, bool pal,
+                                               ulna_ps1_stage **stage, ulna_error *error);
 ULNA_API void ulna_ps1_stage_destroy(ulna_ps1_stage *stage);
 
 typedef struct ulna_ps1_stage_info {
@@ -31,10 +31,15 @@ typedef struct ulna_ps1_stage_info {
     uint32_t warning_count;
 } ulna_ps1_stage_info;
 
+/** Its pointers are into the stage. */
 ULNA_API ulna_ps1_stage_info ulna_ps1_stage_describe(const ulna_ps1_stage *stage);
 
 /** A row warns from 70% of its limit, and is over above 100%. */
-typedef enum ulna_ps1_state { ULNA_PS1_OK, ULNA_PS1_WARNING, ULNA_PS1_OVER } ulna_ps1_state;
+typedef enum ulna_ps1_budget_state {
+    ULNA_PS1_BUDGET_OK,
+    ULNA_PS1_BUDGET_WARNING,
+    ULNA_PS1_BUDGET_OVER
+} ulna_ps1_budget_state;
 
 typedef struct ulna_ps1_budget_row {
     const char *name; /**< Such as "skinned_meshes". */
@@ -42,7 +47,7 @@ typedef struct ulna_ps1_budget_row {
     const char *cure;
     uint64_t used;
     uint32_t limit;
-    ulna_ps1_state state;
+    ulna_ps1_budget_state state;
 } ulna_ps1_budget_row;
 
 #define ULNA_PS1_MAX_BUDGET_ROWS 16
@@ -66,16 +71,5 @@ ULNA_API ulna_result ulna_ps1_budget_check(const ulna_ps1_budget *budget, ulna_e
  */
 ULNA_API ulna_result ulna_ps1_stage_pack(const ulna_ps1_stage *stage, ulna_bytes *packed,
                                          uint32_t *recorded, ulna_error *error);
-
-/** A scene being played on the host, by the console runtime, with its scripts running live. */
-typedef struct ulna_ps1_show ulna_ps1_show;
-
-/** Refuses a scene that is over budget. The stage must outlive the show. */
-ULNA_API ulna_result ulna_ps1_show_create(const ulna_ps1_stage *stage, ulna_ps1_show **show,
-                                          ulna_error *error);
-ULNA_API void ulna_ps1_show_destroy(ulna_ps1_show *show);
-
-/** Makes the next frame ready to draw, frame 0 at the first call: time, cues, then scripts. */
-ULNA_API ulna_result ulna_ps1_show_step(ulna_ps1_show *show, ulna_error *error);
 
 #endif

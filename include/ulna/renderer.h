@@ -32,7 +32,7 @@ typedef struct ulna_renderer_desc {
 ULNA_API ulna_result ulna_renderer_create(ulna_gpu *gpu, const ulna_renderer_desc *desc,
                                           ulna_renderer **renderer, ulna_error *error);
 
-/** Waits for the GPU, and frees the models too. Takes NULL. */
+/** Waits for the GPU, and frees the models too. */
 ULNA_API void ulna_renderer_destroy(ulna_renderer *renderer);
 
 /** Waits for the GPU, and makes the images anew. After a failure, resize again or destroy. */
@@ -46,7 +46,7 @@ ULNA_API ulna_renderer_desc ulna_renderer_describe(const ulna_renderer *renderer
 ULNA_API ulna_result ulna_renderer_load(ulna_renderer *renderer, const ulna_asset *asset,
                                         ulna_gpu_model **model, ulna_error *error);
 
-/** Waits for the GPU, and frees a model. Its objects are no longer drawn. Takes NULL. */
+/** Waits for the GPU, and frees a model. Its objects are no longer drawn. It may be NULL. */
 ULNA_API void ulna_renderer_unload(ulna_renderer *renderer, ulna_gpu_model *model);
 
 typedef enum ulna_path {

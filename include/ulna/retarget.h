@@ -69,6 +69,7 @@ typedef struct ulna_retarget_desc {
     bool without_grounding; /**< Only scales the height of the hips, wherever the feet end up. */
 } ulna_retarget_desc;
 
+/** Bytes that ulna_retarget_create needs. */
 ULNA_API size_t ulna_retarget_size(const ulna_retarget_desc *desc);
 
 /**

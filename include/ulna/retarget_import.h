@@ -32,8 +32,10 @@ ULNA_API ulna_result ulna_model_retarget(ulna_model *model, const ulna_model *so
  * A whole import, as ulna_import_run, of the target with the source's clips. Either may be a model
  * file or an asset. The source's settings choose the clips, and the target's say how to build.
  */
-ULNA_API ulna_result ulna_import_retarget(const ulna_settings *source, const ulna_settings *target,
-                                          const ulna_retarget_options *options, ulna_import *import,
-                                          ulna_retarget_report *report, ulna_error *error);
+ULNA_API ulna_result ulna_retarget_import_run(const ulna_settings *source,
+                                              const ulna_settings *target,
+                                              const ulna_retarget_options *options,
+                                              ulna_import *import, ulna_retarget_report *report,
+                                              ulna_error *error);
 
 #endif

@@ -55,8 +55,8 @@ typedef struct ulna_settings {
     ulna_clip_settings *clips;
     uint32_t clip_count;
     double frame_rate; /**< What frame numbers mean. Default: each clip's own rate. */
-    ulna_text_list
-        pick; /**< Names or shell patterns of the finished clips to keep. Default: all. */
+    /** Names or shell patterns of the finished clips to keep. Default: all. */
+    ulna_text_list pick;
 
     bool strip;
     ulna_text_list keep; /**< As for ulna_model_strip. */
@@ -65,7 +65,7 @@ typedef struct ulna_settings {
 
     ulna_build_options build;
 
-    const char *file;         /**< The settings file that was loaded, or NULL. */
+    const char *file;         /**< The settings file that was read, or NULL. */
     struct ulna_arena *arena; /**< Owns what the calls below allocate. */
 } ulna_settings;
 
@@ -74,10 +74,10 @@ ULNA_API ulna_settings *ulna_settings_create(const char *model);
 ULNA_API void ulna_settings_destroy(ulna_settings *settings);
 
 /**
- * Loads a settings file, whose paths are relative to its own folder. With a NULL `path` it loads
+ * Reads a settings file, whose paths are relative to its own folder. With a NULL `path` it reads
  * the one beside the model, if there is one.
  */
-ULNA_API ulna_result ulna_settings_load(ulna_settings *settings, const char *path,
+ULNA_API ulna_result ulna_settings_read(ulna_settings *settings, const char *path,
                                         ulna_error *error);
 
 /** A flag of `ulna import` without its dashes, such as "error" and "0.1mm". */
@@ -111,10 +111,7 @@ ULNA_API ulna_result ulna_import_run(const ulna_settings *settings, ulna_import 
 ULNA_API ulna_result ulna_import_save(const ulna_import *import, const char *output,
                                       const char *depfile, ulna_error *error);
 
+/** Frees the asset and the model, and zeroes `import`. */
 ULNA_API void ulna_import_release(ulna_import *import);
-
-/** Fails if `output` is one of `inputs`, by any path or link. */
-ULNA_API ulna_result ulna_check_not_input(const char *output, const char *const *inputs,
-                                          uint32_t input_count, ulna_error *error);
 
 #endif

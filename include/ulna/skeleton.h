@@ -20,6 +20,7 @@ typedef struct ulna_skeleton_desc {
     const ulna_destination *properties; /**< What poses hold beside joints. May be NULL. */
 } ulna_skeleton_desc;
 
+/** Bytes that ulna_skeleton_create needs. */
 ULNA_API size_t ulna_skeleton_size(const ulna_skeleton_desc *desc);
 
 /** Checks a description and copies all of it into `memory`. */
@@ -35,7 +36,7 @@ ULNA_API ulna_joint ulna_skeleton_joint(const ulna_skeleton *skeleton, uint32_t 
  * The first joint of that name, or ULNA_NONE. Failing an exact match, names are compared without
  * their rig's prefix, so "mixamorig:Hips", "mixamorig_Hips" and "Rig|Hips" all find "Hips".
  */
-ULNA_API uint32_t ulna_skeleton_find(const ulna_skeleton *skeleton, const char *name);
+ULNA_API uint32_t ulna_skeleton_find_joint(const ulna_skeleton *skeleton, const char *name);
 
 /** The layout of ulna_pose_properties. It may have no fields, but is never NULL. */
 ULNA_API const ulna_destination *ulna_skeleton_properties(const ulna_skeleton *skeleton);

@@ -45,7 +45,6 @@ typedef struct ulna_stage_desc {
 ULNA_API ulna_result ulna_stage_create(const ulna_stage_desc *desc, ulna_stage **stage,
                                        ulna_error *error);
 
-/** Takes NULL. */
 ULNA_API void ulna_stage_destroy(ulna_stage *stage);
 
 typedef struct ulna_stage_info {

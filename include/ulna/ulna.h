@@ -11,5 +11,6 @@
 #include "ulna/meshlets.h"
 #include "ulna/player.h"
 #include "ulna/retarget.h"
+#include "ulna/suggest.h"
 
 #endif

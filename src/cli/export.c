@@ -34,8 +34,8 @@ static int write_glb(const cli_arguments *arguments, const cli_input *input) {
     const char *output = cli_value(arguments, "output");
     const ulna_model *source = input->import.model;
     ulna_error error;
-    if (source ? ulna_check_not_input(output, source->files, source->file_count, &error)
-               : ulna_check_not_input(output, &input->path, 1, &error)) {
+    if (source ? ulna_file_check_not_input(output, source->files, source->file_count, &error)
+               : ulna_file_check_not_input(output, &input->path, 1, &error)) {
         return cli_fail("%s", error.message);
     }
     ulna_model *model = NULL;

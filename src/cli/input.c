@@ -23,7 +23,7 @@ int cli_load_settings(const cli_arguments *arguments, ulna_settings **settings) 
         return cli_fail("out of memory");
     }
     ulna_error error;
-    ulna_result result = without_file ? ULNA_OK : ulna_settings_load(*settings, file, &error);
+    ulna_result result = without_file ? ULNA_OK : ulna_settings_read(*settings, file, &error);
     if (!result) {
         result = ulna_settings_add_clip_files(*settings, arguments->operands + 1,
                                               arguments->operand_count - 1, &error);
@@ -84,7 +84,7 @@ static int open_model(const char *path, bool to_draw, cli_input *input) {
         return cli_fail("out of memory");
     }
     ulna_error error;
-    const ulna_result result = ulna_settings_load(settings, NULL, &error);
+    const ulna_result result = ulna_settings_read(settings, NULL, &error);
     settings->build.without_meshlets |= !to_draw;
     const int status = result ? cli_fail("%s", error.message) : cli_open_import(settings, input);
     ulna_settings_destroy(settings);

@@ -75,6 +75,6 @@ void play_script_run(play_script *script, double seconds, const ulna_animator *a
     for (; script->next < script->count && script->changes[script->next].seconds <= now;
          script->next++) {
         const struct play_change *change = &script->changes[script->next];
-        ulna_animator_set(animator, logic, change->parameter, change->value);
+        ulna_animator_set_parameter(animator, logic, change->parameter, change->value);
     }
 }

@@ -38,7 +38,7 @@ static const char *const target_flags[] = {"error",   "shell",        "lossless"
 static int gather_settings(const cli_arguments *arguments, const char *const *names,
                            ulna_settings *settings) {
     ulna_error error;
-    if (!cli_has(arguments, "no-settings") && ulna_settings_load(settings, NULL, &error)) {
+    if (!cli_has(arguments, "no-settings") && ulna_settings_read(settings, NULL, &error)) {
         return cli_fail("%s", error.message);
     }
     return cli_apply_flags(arguments, names, true, settings);
@@ -100,7 +100,7 @@ static int retarget(const cli_arguments *arguments, const ulna_settings *source,
     ulna_retarget_report report;
     ulna_error error;
     const ulna_result result =
-        ulna_import_retarget(source, target, &choices, &import, &report, &error);
+        ulna_retarget_import_run(source, target, &choices, &import, &report, &error);
     cli_progress_finish(&progress);
     int status;
     if (result || ulna_import_save(&import, output, cli_value(arguments, "depfile"), &error)) {

@@ -53,8 +53,8 @@ static void blend_clips(const demo_crowd *crowd, size_t moment, float weight) {
         ulna_binding_sample(cast->bindings[cast->blended[i]], crowd->times[i][moment],
                             crowd->poses[i]);
     }
-    const ulna_layer layers[2] = {{crowd->poses[0], 1 - weight, NULL},
-                                  {crowd->poses[1], weight, NULL}};
+    const ulna_pose_layer layers[2] = {{crowd->poses[0], 1 - weight, NULL},
+                                       {crowd->poses[1], weight, NULL}};
     ulna_pose_blend(cast->skeleton, layers, 2, crowd->poses[0]);
 }
 

@@ -296,7 +296,7 @@ static void machines_nest_and_the_outer_transition_wins(void **state) {
     actor_set(&who, "n", 1);
     actor_set(&who, "hit", 1);
     assert_string_equal(actor_step(&who, 0.5), "s");
-    assert_near(ulna_animator_get(who.animator, who.logic, 2), 0, 0);
+    assert_near(ulna_animator_parameter(who.animator, who.logic, 2), 0, 0);
     actor_set(&who, "hit", 1);
     assert_string_equal(actor_step(&who, 1.25), "st");
     assert_true(who.step.finished);

@@ -129,7 +129,7 @@ static void stir(uint64_t *seed, const actor *who) {
     if (count > 0) {
         const float value =
             one_in(seed, 6) ? odd[random_below(seed, COUNT_OF(odd))] : random_between(seed, -2, 2);
-        ulna_animator_set(who->animator, who->logic, random_below(seed, count), value);
+        ulna_animator_set_parameter(who->animator, who->logic, random_below(seed, count), value);
     }
 }
 

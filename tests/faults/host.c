@@ -39,8 +39,8 @@ static ulna_result import(const ulna_settings *settings, ulna_error *error) {
 
 static ulna_result retarget(const ulna_settings *settings, ulna_error *error) {
     ulna_import made;
-    return save_import(ulna_import_retarget(settings, settings, NULL, &made, NULL, error), &made,
-                       error);
+    return save_import(ulna_retarget_import_run(settings, settings, NULL, &made, NULL, error),
+                       &made, error);
 }
 
 static ulna_result bake(const ulna_settings *settings, ulna_error *error) {
@@ -66,7 +66,7 @@ static ulna_result export(const ulna_settings *settings, ulna_error *error) {
 static ulna_result pack(const ulna_settings *settings, ulna_error *error) {
     ulna_ps1_stage *stage;
     ulna_bytes packed;
-    ulna_result result = ulna_ps1_stage_load(settings->model, &stage, error);
+    ulna_result result = ulna_ps1_stage_read(settings->model, &stage, error);
     result = result ? result : ulna_ps1_stage_pack(stage, &packed, NULL, error);
     ulna_ps1_stage_destroy(stage);
     return save_bytes(result, &packed, error);
@@ -78,7 +78,7 @@ static ulna_result run(job_function *job, const char *path, ulna_error *error) {
         *error = (ulna_error){ULNA_ERROR_MEMORY, "out of memory"};
         return error->code;
     }
-    ulna_result result = ulna_settings_load(settings, NULL, error);
+    ulna_result result = ulna_settings_read(settings, NULL, error);
     static const ulna_flag flags[] = {
         {"threads", "1"}, {"shell", "2.5cm"}, {"allow-folder", "seeds"}, {"allow-folder", "."}};
     result = result ? result : ulna_settings_override(settings, flags, 4, error);

@@ -51,7 +51,7 @@ static void palettes_are_never_stale_or_unset(void **state) {
         for (int frame = 0; frame < 3; frame++) {
             ulna_update update = second_of(pair, 2);
             if (frame == 2 && variant & 2) {
-                update.systems = ULNA_SKIN;
+                update.systems = ULNA_SYSTEM_SKIN;
             } else if (frame == 2) {
                 pair[0].skip = true;
             }
@@ -78,7 +78,7 @@ static void a_frame_without_the_system_skins_nothing(void **state) {
     ulna_character *walker = walkers(1);
     play(on, walker, 1);
     ulna_update update = second_of(walker, 1);
-    update.systems = ULNA_ANIMATE | ULNA_PROCESS;
+    update.systems = ULNA_SYSTEM_ANIMATE | ULNA_SYSTEM_PROCESS;
     assert_ok(stage_play(on, update), &on->error);
     assert_int_equal(on->classic.offers[1].handle, 0);
     assert_int_equal(on->counters.skinned, 0);

@@ -92,7 +92,7 @@ static void pose_by_hand(const ulna_character *who, ulna_time step, ulna_pose *p
     }
     if (two && who->blend > 0 && who->blend < 1) {
         ulna_binding_sample(who->clips[1].binding, who->clips[1].time, scratch);
-        ulna_pose_override(skeleton, &(ulna_layer){scratch, who->blend, NULL}, pose);
+        ulna_pose_override(skeleton, &(ulna_pose_layer){scratch, who->blend, NULL}, pose);
     }
 }
 
@@ -112,11 +112,11 @@ static void assert_upload(const stage *on, const ulna_offer *offer, const ulna_p
 /* Halves of the crowd animate side by side; then come the other systems, one after another. */
 static void play_split(ulna_update whole, ulna_pool *pool) {
     ulna_update updates[] = {whole, whole, whole, whole};
-    updates[0].systems = updates[1].systems = ULNA_ANIMATE;
+    updates[0].systems = updates[1].systems = ULNA_SYSTEM_ANIMATE;
     updates[0].character_count = updates[1].character_count = CROWD / 2;
     updates[1].characters += CROWD / 2;
-    updates[2].systems = ULNA_PROCESS;
-    updates[3].systems = ULNA_SKIN;
+    updates[2].systems = ULNA_SYSTEM_PROCESS;
+    updates[3].systems = ULNA_SYSTEM_SKIN;
     const ulna_job_handle half = ulna_frame_schedule(&updates[0], 0);
     ulna_frame_run(&updates[1]);
     ulna_pool_wait(pool, ulna_frame_schedule(&updates[3], ulna_frame_schedule(&updates[2], half)));
@@ -188,7 +188,7 @@ static void jobs_wait_for_their_dependency_and_may_be_cut_anywhere(void **state)
     const ulna_job_handle last = ulna_frame_schedule(&update, 42);
     assert_int_equal(last, 100 + log.count - 1);
     assert_int_equal(on->classic.asked, 0);
-    const ulna_access declared = ulna_systems_access(ULNA_ALL_SYSTEMS);
+    const ulna_access declared = ulna_systems_access(ULNA_SYSTEM_ALL);
     for (uint32_t i = 0; i < log.count; i++) {
         const ulna_job_desc *job = &log.jobs[i];
         assert_int_equal(log.dependencies[i], i ? 100 + i - 1 : 42);
@@ -209,7 +209,7 @@ static void jobs_wait_for_their_dependency_and_may_be_cut_anywhere(void **state)
 }
 
 static void systems_write_only_what_they_declare(void **state) {
-    for (uint32_t system = ULNA_ANIMATE; system <= ULNA_SKIN; system *= 2) {
+    for (uint32_t system = ULNA_SYSTEM_ANIMATE; system <= ULNA_SYSTEM_SKIN; system *= 2) {
         stage *on = stage_of(CROWD * MOST_MATRICES, (ulna_frame_desc){0});
         ulna_character *crowd = random_crowd(5), *twins = random_crowd(5);
         const ulna_update update = {NULL, system, CROWD, crowd, ULNA_SECOND / 30};

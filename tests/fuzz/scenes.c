@@ -25,13 +25,13 @@ static const char *save(const char *path, const void *data, size_t size) {
 
 /* Every packet must be one that the GPU knows. It draws into a corner, to save time. */
 static void draw(ulna_psx_stage *world) {
-    static ulna_gpu gpu;
+    static ulna_ps1_gpu gpu;
     const uint32_t corner = 0xE4000000 | 15 << 10 | 15;
     ulna_error error;
-    require_ok(ulna_gpu_execute(&gpu, &corner, 1, &error), &error);
+    require_ok(ulna_ps1_gpu_execute(&gpu, &corner, 1, &error), &error);
     for (const uint32_t *link = ulna_psx_stage_draw(world); link;
          link = ulna_psx_stage_next(world, link)) {
-        require_ok(ulna_gpu_execute(&gpu, link + 1, *link >> 24, &error), &error);
+        require_ok(ulna_ps1_gpu_execute(&gpu, link + 1, *link >> 24, &error), &error);
     }
 }
 
@@ -72,7 +72,7 @@ bool fuzz_skin(const uint8_t *data, size_t size) {
         const uint32_t clips = model->clip_count;
         const char *clip = clips ? ulna_psx_clip_name(model, clips - 1) : NULL;
         ulna_ps1_stage *stage;
-        if (ulna_ps1_stage_of_model(path, clip, false, &stage, NULL) == ULNA_OK) {
+        if (ulna_ps1_stage_from_model(path, clip, false, &stage, NULL) == ULNA_OK) {
             show_and_destroy(stage);
         }
         bake_again(path);
@@ -83,7 +83,7 @@ bool fuzz_skin(const uint8_t *data, size_t size) {
 
 static bool import_with_settings(const char *path) {
     ulna_settings *settings = ulna_settings_create("hero.glb");
-    const bool opened = settings && ulna_settings_load(settings, path, NULL) == ULNA_OK;
+    const bool opened = settings && ulna_settings_read(settings, path, NULL) == ULNA_OK;
     if (opened) {
         ulna_import import;
         settings->build.threads = 1;
@@ -100,7 +100,7 @@ static bool import_with_settings(const char *path) {
 bool fuzz_scene(const uint8_t *data, size_t size) {
     const char *path = save("input.json", data, size);
     ulna_ps1_stage *stage;
-    if (ulna_ps1_stage_load(path, &stage, NULL) != ULNA_OK) {
+    if (ulna_ps1_stage_read(path, &stage, NULL) != ULNA_OK) {
         return import_with_settings(path);
     }
     show_and_destroy(stage);

@@ -82,7 +82,8 @@ static void read_records(const ulna_asset *asset) {
     for (uint32_t i = 0; i < ulna_skeleton_joint_count(skeleton); i++) {
         const ulna_joint joint = ulna_skeleton_joint(skeleton, i);
         check_index(joint.parent, i);
-        check_index(ulna_skeleton_find(skeleton, joint.name), ulna_skeleton_joint_count(skeleton));
+        check_index(ulna_skeleton_find_joint(skeleton, joint.name),
+                    ulna_skeleton_joint_count(skeleton));
         const ulna_attachments attached = ulna_asset_attachments(asset, i);
         if (attached.light != ULNA_NONE) {
             read_text(ulna_asset_light(asset, attached.light).name);
@@ -246,7 +247,7 @@ bool use_animator(const ulna_animator_desc *desc) {
             ulna_player_reverse(animator, logic, layer);
         }
         for (uint32_t i = 0; i < parameter_count; i++) {
-            ulna_animator_set(animator, logic, i, values[(round / 2 + i * round) % 8]);
+            ulna_animator_set_parameter(animator, logic, i, values[(round / 2 + i * round) % 8]);
         }
     }
     return true;

@@ -53,8 +53,10 @@ static const ulna_skeleton *make_lanky(const ulna_skeleton *rig) {
         joints[i] = ulna_skeleton_joint(rig, i);
         joints[i].rest.translation.y *= 2;
     }
-    joints[ulna_skeleton_find(rig, "LeftUpperArm")].rest.rotation = (ulna_quat){0, 0, 0.28F, 0.96F};
-    joints[ulna_skeleton_find(rig, "RightHand")].rest.rotation = (ulna_quat){0.6F, 0, 0, 0.8F};
+    joints[ulna_skeleton_find_joint(rig, "LeftUpperArm")].rest.rotation =
+        (ulna_quat){0, 0, 0.28F, 0.96F};
+    joints[ulna_skeleton_find_joint(rig, "RightHand")].rest.rotation =
+        (ulna_quat){0.6F, 0, 0, 0.8F};
     const ulna_skeleton *lanky;
     ulna_error error;
     const size_t size = ulna_skeleton_size(&desc);
@@ -93,7 +95,7 @@ static void steer(run *r) {
     if (choice < 4) {
         const uint32_t parameter =
             ulna_graph_find_parameter(ulna_asset_graph(r->asset), parameters[choice], NULL);
-        ulna_animator_set(r->hero.animator, r->hero.logic, parameter, 4 * share(r) - 1);
+        ulna_animator_set_parameter(r->hero.animator, r->hero.logic, parameter, 4 * share(r) - 1);
     } else if (choice < 8) {
         const ulna_clip *clip =
             ulna_asset_clip(r->asset, next_random(&r->seed) % ulna_asset_clip_count(r->asset));
@@ -124,7 +126,7 @@ static void animate(run *r, ulna_time time) {
     advance(r, &r->hero, time);
     advance(r, &r->dancer, time);
     ulna_pose_difference(rig, r->dancer.pose, ulna_skeleton_rest_pose(rig), r->difference);
-    ulna_pose_add(rig, &(ulna_layer){r->difference, share(r) / 4, NULL}, r->hero.pose);
+    ulna_pose_add(rig, &(ulna_pose_layer){r->difference, share(r) / 4, NULL}, r->hero.pose);
     ulna_retarget_pose(r->retarget, r->hero.pose, r->retarget_scratch, r->pose);
 }
 
@@ -134,9 +136,9 @@ static bool find_ground(void *user, ulna_vec3 ankle, ulna_ground *ground) {
 }
 
 static ulna_limb limb(const run *r, const char *root, const char *middle, const char *tip) {
-    return (ulna_limb){.root = ulna_skeleton_find(r->lanky, root),
-                       .middle = ulna_skeleton_find(r->lanky, middle),
-                       .tip = ulna_skeleton_find(r->lanky, tip)};
+    return (ulna_limb){.root = ulna_skeleton_find_joint(r->lanky, root),
+                       .middle = ulna_skeleton_find_joint(r->lanky, middle),
+                       .tip = ulna_skeleton_find_joint(r->lanky, tip)};
 }
 
 static void solve(run *r, ulna_time time) {
@@ -147,7 +149,7 @@ static void solve(run *r, ulna_time time) {
     const ulna_vec3 target = place(r);
     const ulna_feet feet = {legs,
                             2,
-                            ulna_skeleton_find(r->lanky, "Hips"),
+                            ulna_skeleton_find_joint(r->lanky, "Hips"),
                             find_ground,
                             r,
                             &r->feet,

@@ -19,8 +19,8 @@ static void each_row_warns_from_70_percent_and_fails_one_past_its_limit(void **s
     for (uint32_t row = 0; row < COUNT_OF(rows); row++) {
         const uint64_t limit = rows[row].limit, warning = (limit * 7 + 9) / 10;
         const uint64_t figures[] = {warning - 1, warning, limit, limit + 1};
-        const ulna_ps1_state states[] = {ULNA_PS1_OK, ULNA_PS1_WARNING, ULNA_PS1_WARNING,
-                                         ULNA_PS1_OVER};
+        const ulna_ps1_budget_state states[] = {ULNA_PS1_BUDGET_OK, ULNA_PS1_BUDGET_WARNING,
+                                                ULNA_PS1_BUDGET_WARNING, ULNA_PS1_BUDGET_OVER};
         for (uint32_t i = 0; i < COUNT_OF(figures); i++) {
             ulna_ps1_usage usage = {0};
             memcpy((char *)&usage + rows[row].offset, &figures[i], sizeof *figures);

@@ -199,7 +199,8 @@ static void play(const ulna_clip *clip, const ulna_skeleton *skeleton, ulna_pose
         ulna_binding_sample_joint(binding, time, SAMPLE_HIPS);
         ulna_binding_sample(binding, time, pose);
     }
-    const ulna_layer layers[] = {{pose, 1, NULL}, {ulna_skeleton_rest_pose(skeleton), 1, NULL}};
+    const ulna_pose_layer layers[] = {{pose, 1, NULL},
+                                      {ulna_skeleton_rest_pose(skeleton), 1, NULL}};
     ulna_pose_blend(skeleton, layers, COUNT_OF(layers), pose);
 }
 

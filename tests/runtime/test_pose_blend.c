@@ -18,24 +18,24 @@ static ulna_vec3 position(const ulna_skeleton *skeleton, const ulna_pose *pose, 
     return (ulna_vec3){matrix.m[0][3], matrix.m[1][3], matrix.m[2][3]};
 }
 
-static ulna_vec3 blended(const ulna_skeleton *skeleton, uint32_t joint, ulna_layer a, ulna_layer b,
-                         ulna_layer c) {
+static ulna_vec3 blended(const ulna_skeleton *skeleton, uint32_t joint, ulna_pose_layer a,
+                         ulna_pose_layer b, ulna_pose_layer c) {
     ulna_pose *pose = posed(skeleton, 99, (ulna_quat){1, 0, 0, 0}, 9);
-    ulna_pose_blend(skeleton, (ulna_layer[]){a, b, c}, 3, pose);
+    ulna_pose_blend(skeleton, (ulna_pose_layer[]){a, b, c}, 3, pose);
     return position(skeleton, pose, joint);
 }
 
-#define LAYER(pose, weight) ((ulna_layer){pose, weight, NULL})
+#define LAYER(pose, weight) ((ulna_pose_layer){pose, weight, NULL})
 #define NO_LAYER LAYER(NULL, 0)
 
 static void f14_weights_are_normalised_in_any_order(void **state) {
     const ulna_skeleton *rig = limb();
     const ulna_quat none = {0, 0, 0, 1};
     const ulna_pose *a = posed(rig, 0, none, 1), *b = posed(rig, 10, none, 1);
-    const ulna_layer three[] = {LAYER(a, 0.02F), LAYER(b, 0.49F),
-                                LAYER(posed(rig, 20, none, 1), 0.49F)};
+    const ulna_pose_layer three[] = {LAYER(a, 0.02F), LAYER(b, 0.49F),
+                                     LAYER(posed(rig, 20, none, 1), 0.49F)};
     for (int i = 0; i < 3; i++) {
-        const ulna_layer next = three[(i + 1) % 3], last = three[(i + 2) % 3];
+        const ulna_pose_layer next = three[(i + 1) % 3], last = three[(i + 2) % 3];
         assert_vec3(blended(rig, 0, three[i], next, last), 14.7F, 0, 0);
         assert_vec3(blended(rig, 0, three[i], last, next), 14.7F, 0, 0);
     }
@@ -43,15 +43,15 @@ static void f14_weights_are_normalised_in_any_order(void **state) {
     assert_vec3(blended(rig, 0, LAYER(a, 2), LAYER(b, 2), NO_LAYER), 5, 0, 0);
     assert_vec3(blended(rig, 0, LAYER(a, 0), LAYER(b, -1), LAYER(b, NAN)), 2, 0, 0);
     assert_vec3(blended(rig, 0, NO_LAYER, LAYER(b, 0.1F), NO_LAYER), 10, 0, 0);
-    const ulna_layer rest = LAYER(ulna_skeleton_rest_pose(rig), 0.5F);
+    const ulna_pose_layer rest = LAYER(ulna_skeleton_rest_pose(rig), 0.5F);
     assert_vec3(blended(rig, 0, LAYER(b, 0.5F), rest, NO_LAYER), 6, 0, 0);
 }
 
 static void f11_rotations_mix_along_the_shorter_arc(void **state) {
     const ulna_skeleton *rig = limb();
-    const ulna_layer straight = LAYER(posed(rig, 0, (ulna_quat){0, 0, 0, 1}, 1), 1);
-    const ulna_layer turned = LAYER(posed(rig, 0, rotation_degrees(450, 0, 0, 1), 1), 1);
-    const ulna_layer opposite = LAYER(posed(rig, 0, rotation_degrees(90, 0, 0, 1), 1), 1);
+    const ulna_pose_layer straight = LAYER(posed(rig, 0, (ulna_quat){0, 0, 0, 1}, 1), 1);
+    const ulna_pose_layer turned = LAYER(posed(rig, 0, rotation_degrees(450, 0, 0, 1), 1), 1);
+    const ulna_pose_layer opposite = LAYER(posed(rig, 0, rotation_degrees(90, 0, 0, 1), 1), 1);
     assert_vec3(blended(rig, 1, straight, turned, NO_LAYER), 0.7071F, 0.7071F, 0);
     assert_vec3(blended(rig, 1, turned, opposite, NO_LAYER), 0, 1, 0);
     assert_vec3(blended(rig, 1, turned, opposite, turned), 0, 1, 0);
@@ -105,17 +105,17 @@ static void an_override_moves_only_the_masked_joints(void **state) {
     const ulna_skeleton *rig = limb();
     ulna_pose *upper = posed(rig, 10, rotation_degrees(90, 0, 0, 1), 1), *pose = rig_rest_pose(rig);
     ulna_pose_set_joint(upper, 1, &(ulna_transform){{5, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}});
-    ulna_pose_override(rig, &(ulna_layer){upper, 0.5F, (float[]){0, 0.5F}}, pose);
+    ulna_pose_override(rig, &(ulna_pose_layer){upper, 0.5F, (float[]){0, 0.5F}}, pose);
     assert_vec3(position(rig, pose, 0), 2, 0, 0);
     assert_vec3(position(rig, pose, 1), 4, 0, 0);
     ulna_pose_override(rig, &LAYER(upper, 7), pose);
     assert_vec3(position(rig, pose, 1), 10, 5, 0);
 }
 
-static void assert_is_mean(const ulna_skeleton *rig, const ulna_layer *layers, uint32_t count,
+static void assert_is_mean(const ulna_skeleton *rig, const ulna_pose_layer *layers, uint32_t count,
                            const ulna_pose *pose, uint32_t joint) {
     double total = 0, x = 0, scale = 0, sum[4] = {0};
-    for (const ulna_layer *layer = layers; layer < layers + count; layer++) {
+    for (const ulna_pose_layer *layer = layers; layer < layers + count; layer++) {
         const ulna_transform local = ulna_pose_joint(layer->pose, joint);
         const double q[4] = {local.rotation.x, local.rotation.y, local.rotation.z,
                              local.rotation.w};
@@ -142,14 +142,14 @@ static void assert_is_mean(const ulna_skeleton *rig, const ulna_layer *layers, u
                 1e-6 * length);
 }
 
-static ulna_layer random_layer(const ulna_skeleton *rig, uint64_t *seed) {
+static ulna_pose_layer random_layer(const ulna_skeleton *rig, uint64_t *seed) {
     const uint32_t count = ulna_skeleton_joint_count(rig);
     float *mask = random_below(seed, 2) ? test_memory(count * sizeof *mask) : NULL;
     for (uint32_t joint = 0; mask && joint < count; joint++) {
         mask[joint] = fmaxf(0, random_between(seed, -0.5F, 1));
     }
     const ulna_pose *pose = rig_random_pose(rig, seed);
-    return (ulna_layer){pose, random_between(seed, -0.3F, 2), mask};
+    return (ulna_pose_layer){pose, random_between(seed, -0.3F, 2), mask};
 }
 
 static void random_blends_are_weighted_means_with_the_same_bits_everywhere(void **state) {
@@ -157,7 +157,7 @@ static void random_blends_are_weighted_means_with_the_same_bits_everywhere(void 
         uint64_t seed = round;
         const uint32_t joints = 1 + random_below(&seed, 40), count = random_below(&seed, 6);
         const ulna_skeleton *rig = rig_random(&seed, joints);
-        ulna_layer layers[6];
+        ulna_pose_layer layers[6];
         for (uint32_t i = 0; i < COUNT_OF(layers); i++) {
             layers[i] = random_layer(rig, &seed);
         }

@@ -27,16 +27,16 @@ static void bad_descriptions_are_refused_by_name(void **state) {
 
 static void names_are_found_exactly_and_then_without_prefixes(void **state) {
     const ulna_skeleton *skeleton = NAMED("rig:Hips", "Hips", "mixamorig:Head", "Bone", "Bone");
-    assert_int_equal(ulna_skeleton_find(skeleton, "rig:Hips"), 0);
-    assert_int_equal(ulna_skeleton_find(skeleton, "Hips"), 1);
-    assert_int_equal(ulna_skeleton_find(skeleton, "Bone"), 3);
+    assert_int_equal(ulna_skeleton_find_joint(skeleton, "rig:Hips"), 0);
+    assert_int_equal(ulna_skeleton_find_joint(skeleton, "Hips"), 1);
+    assert_int_equal(ulna_skeleton_find_joint(skeleton, "Bone"), 3);
     const char *heads[] = {"Head", "mixamorig1:Head", "mixamorig_Head", "mixamorigHead", "A|Head"};
     for (uint32_t i = 0; i < COUNT_OF(heads); i++) {
-        assert_int_equal(ulna_skeleton_find(skeleton, heads[i]), 2);
+        assert_int_equal(ulna_skeleton_find_joint(skeleton, heads[i]), 2);
     }
-    assert_int_equal(ulna_skeleton_find(skeleton, "Tail"), ULNA_NONE);
-    assert_int_equal(ulna_skeleton_find(skeleton, "zzz"), ULNA_NONE);
-    assert_int_equal(ulna_skeleton_find(rig_create(NULL, 0), ""), ULNA_NONE);
+    assert_int_equal(ulna_skeleton_find_joint(skeleton, "Tail"), ULNA_NONE);
+    assert_int_equal(ulna_skeleton_find_joint(skeleton, "zzz"), ULNA_NONE);
+    assert_int_equal(ulna_skeleton_find_joint(rig_create(NULL, 0), ""), ULNA_NONE);
 }
 
 static void no_two_joints_match_the_same_one(void **state) {

@@ -93,7 +93,7 @@ actor actor_of(ulna_animator_desc desc) {
 void actor_set(actor *who, const char *parameter, float value) {
     const uint32_t index = ulna_graph_find_parameter(who->graph, parameter, NULL);
     assert_int_not_equal(index, ULNA_NONE);
-    ulna_animator_set(who->animator, who->logic, index, value);
+    ulna_animator_set_parameter(who->animator, who->logic, index, value);
 }
 
 void actor_play(actor *who, const char *name, ulna_play how) {

@@ -80,7 +80,7 @@ ulna_posing person_create(physique build) {
 }
 
 uint32_t person_joint(const ulna_posing *person, const char *name) {
-    const uint32_t joint = ulna_skeleton_find(person->skeleton, name);
+    const uint32_t joint = ulna_skeleton_find_joint(person->skeleton, name);
     assert_int_not_equal(joint, ULNA_NONE);
     return joint;
 }

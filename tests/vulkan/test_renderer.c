@@ -60,8 +60,8 @@ static void a_file_reaches_pixels_and_needs_every_link(void **state) {
     const ulna_clip_time wave = {bind_clip(&scene, "wave"), ULNA_SECOND};
     ulna_pose *pose = test_memory(ulna_pose_size(scene.skeleton));
     ulna_binding_sample(wave.binding, wave.time, pose);
-    const ulna_matrix socket =
-        ulna_pose_socket(scene.skeleton, pose, ulna_skeleton_find(scene.skeleton, "RightHand"));
+    const ulna_matrix socket = ulna_pose_socket(
+        scene.skeleton, pose, ulna_skeleton_find_joint(scene.skeleton, "RightHand"));
     const ulna_vec3 place = matrix_apply_point(&enlarged, matrix_column(&socket, 3));
     const size_t hand = gpu_pixel_at(place.x, place.y), jacket = gpu_pixel_at(0.9F, -1.6F);
 
@@ -81,7 +81,7 @@ static void a_file_reaches_pixels_and_needs_every_link(void **state) {
     assert_true(gpu_shadows(&scene)[hand] == 1 && shadowed(&scene) > PIXELS / 10);
 
     broken = whole;
-    play_one(&scene, &broken, ULNA_ANIMATE);
+    play_one(&scene, &broken, ULNA_SYSTEM_ANIMATE);
     assert_nothing_drawn(&scene, empty);
 
     broken.object.handle = 0;

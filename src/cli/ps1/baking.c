@@ -40,7 +40,7 @@ static int read_options(const cli_arguments *arguments, ulna_ps1_bake_options *o
     options->texture_bits = bits ? (uint32_t)(*bits - '0') : 0;
     return read_count(arguments, "fps", 1, 30, &options->fps) &&
                    read_count(arguments, "texture-size", 8, 256, &options->texture_side) &&
-                   read_count(arguments, "triangles", 1, 4096, &options->triangles)
+                   read_count(arguments, "triangles", 1, 4096, &options->triangle_count)
                ? EXIT_SUCCESS
                : EXIT_USAGE;
 }

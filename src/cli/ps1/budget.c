@@ -12,8 +12,9 @@ static const cli_option options[] = {
     {0},
 };
 
-static const char *const states[] = {
-    [ULNA_PS1_OK] = "ok", [ULNA_PS1_WARNING] = "warning", [ULNA_PS1_OVER] = "over"};
+static const char *const states[] = {[ULNA_PS1_BUDGET_OK] = "ok",
+                                     [ULNA_PS1_BUDGET_WARNING] = "warning",
+                                     [ULNA_PS1_BUDGET_OVER] = "over"};
 
 static double percent(const ulna_ps1_budget_row *row) {
     return 100 * (double)row->used / row->limit;
@@ -49,7 +50,7 @@ static int report(const cli_arguments *arguments, const ulna_ps1_budget *budget)
         ulna_error error;
         if (ulna_ps1_budget_check(&(ulna_ps1_budget){{*row}, 1}, &error)) {
             status = cli_fail("%s: %s", path, error.message);
-        } else if (row->state == ULNA_PS1_WARNING) {
+        } else if (row->state == ULNA_PS1_BUDGET_WARNING) {
             cli_warn("%s: %" PRIu64 " %s, which is %.0f%% of the limit of %" PRIu32, path,
                      row->used, row->unit, percent(row), row->limit);
         }

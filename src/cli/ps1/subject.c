@@ -12,8 +12,8 @@ int cli_open_stage(const cli_arguments *arguments, ulna_ps1_stage **stage) {
                          clip ? "clip" : "pal", clip ? "default_clip" : "video");
     }
     ulna_error error;
-    if (lone ? ulna_ps1_stage_of_model(path, clip, pal, stage, &error)
-             : ulna_ps1_stage_load(path, stage, &error)) {
+    if (lone ? ulna_ps1_stage_from_model(path, clip, pal, stage, &error)
+             : ulna_ps1_stage_read(path, stage, &error)) {
         return cli_fail("%s", error.message);
     }
     const ulna_ps1_stage_info info = ulna_ps1_stage_describe(*stage);
@@ -28,7 +28,7 @@ int cli_write_outputs(const ulna_ps1_stage *stage, const ulna_output *outputs, u
     ulna_error error;
     ulna_result result = ULNA_OK;
     for (uint32_t i = 0; i < count && !result; i++) {
-        result = ulna_check_not_input(outputs[i].path, info.files, info.file_count, &error);
+        result = ulna_file_check_not_input(outputs[i].path, info.files, info.file_count, &error);
     }
     result = result ? result : ulna_files_write(outputs, count, &error);
     return result ? cli_fail("%s", error.message) : EXIT_SUCCESS;

@@ -52,14 +52,15 @@ static void change_parameter(const viewer *view, double amount) {
     }
     const ulna_character *character = view_graph_character(view);
     const ulna_parameter_type type = ulna_graph_parameter(view->graph, view->parameter).type;
-    const float old = ulna_animator_get(character->animator, character->logic, view->parameter);
+    const float old =
+        ulna_animator_parameter(character->animator, character->logic, view->parameter);
     if (type == ULNA_PARAMETER_NUMBER && amount != 0) {
         /* Rounded, so that steps there and back end on 0 exactly. */
-        ulna_animator_set(character->animator, character->logic, view->parameter,
-                          (float)(round((old + amount) * 1e4) / 1e4));
+        ulna_animator_set_parameter(character->animator, character->logic, view->parameter,
+                                    (float)(round((old + amount) * 1e4) / 1e4));
     } else if (type != ULNA_PARAMETER_NUMBER) {
-        ulna_animator_set(character->animator, character->logic, view->parameter,
-                          (float)(amount == 0 ? old == 0 : amount > 0));
+        ulna_animator_set_parameter(character->animator, character->logic, view->parameter,
+                                    (float)(amount == 0 ? old == 0 : amount > 0));
     }
 }
 

@@ -81,7 +81,7 @@ static void describe_look(const viewer *view, char *text) {
 static double describe_parameter(const viewer *view, uint32_t index, char *text) {
     const ulna_character *character = view_graph_character(view);
     const ulna_parameter parameter = ulna_graph_parameter(view->graph, index);
-    const double value = ulna_animator_get(character->animator, character->logic, index);
+    const double value = ulna_animator_parameter(character->animator, character->logic, index);
     if (parameter.type == ULNA_PARAMETER_NUMBER) {
         append(text, "%s = %g", parameter.name, value);
         return 0.5 + value / (2 * fabs(value) + 4);

@@ -80,9 +80,9 @@ static void carry_over(const viewer *view, const ulna_character *old, const ulna
     for (uint32_t i = 0; i < ulna_graph_parameter_count(old_graph); i++) {
         const ulna_parameter was = ulna_graph_parameter(old_graph, i);
         const uint32_t index = ulna_graph_find_parameter(view->graph, was.name, NULL);
-        const float value = ulna_animator_get(old->animator, old->logic, i);
+        const float value = ulna_animator_parameter(old->animator, old->logic, i);
         if (index != ULNA_NONE && value != was.value) {
-            ulna_animator_set(now->animator, now->logic, index, value);
+            ulna_animator_set_parameter(now->animator, now->logic, index, value);
         }
     }
 }
@@ -187,7 +187,8 @@ static int read_again(viewer *view, cli_studio *next) {
 static uint32_t same_joint(const cli_studio *old, const cli_studio *next) {
     const ulna_joint joint =
         ulna_skeleton_joint(ulna_asset_skeleton(old->input.asset), old->look.tint_joint);
-    const uint32_t found = ulna_skeleton_find(ulna_asset_skeleton(next->input.asset), joint.name);
+    const uint32_t found =
+        ulna_skeleton_find_joint(ulna_asset_skeleton(next->input.asset), joint.name);
     return found == ULNA_NONE ? 0 : found;
 }
 

@@ -110,8 +110,9 @@ static int check_output(const cli_arguments *arguments, const cli_input *input) 
     const char *output = cli_value(arguments, "output");
     const ulna_model *model = input->import.model;
     ulna_error error;
-    return ulna_check_not_input(output, &input->path, 1, &error) ||
-                   (model && ulna_check_not_input(output, model->files, model->file_count, &error))
+    return ulna_file_check_not_input(output, &input->path, 1, &error) ||
+                   (model &&
+                    ulna_file_check_not_input(output, model->files, model->file_count, &error))
                ? cli_fail("%s", error.message)
                : EXIT_SUCCESS;
 }

@@ -119,7 +119,7 @@ static int open_graph(const char *path, cli_studio *studio) {
 
 static int find_joint(const char *name, cli_studio *studio) {
     const ulna_skeleton *skeleton = ulna_asset_skeleton(studio->input.asset);
-    studio->look.tint_joint = ulna_skeleton_find(skeleton, name);
+    studio->look.tint_joint = ulna_skeleton_find_joint(skeleton, name);
     if (studio->look.tint_joint != ULNA_NONE) {
         return EXIT_SUCCESS;
     }

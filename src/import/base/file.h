@@ -1,6 +1,6 @@
 /* The file system. Defined in system.c. */
-#ifndef ULNA_FILE_H
-#define ULNA_FILE_H
+#ifndef ULNA_BASE_FILE_H
+#define ULNA_BASE_FILE_H
 
 #include "import/base/arena.h"
 

@@ -99,6 +99,19 @@ bool ulna_paths_coincide(const char *a, const char *b) {
            strcmp(resolved[0], resolved[1]) == 0;
 }
 
+ulna_result ulna_file_check_not_input(const char *output, const char *const *inputs,
+                                      uint32_t input_count, ulna_error *error) {
+    for (uint32_t i = 0; i < input_count; i++) {
+        if (ulna_paths_coincide(output, inputs[i])) {
+            return ULNA_FAIL(
+                error, ULNA_ERROR_ARGUMENT,
+                "%.200s: writing it would destroy the input %.200s; name another output", output,
+                inputs[i]);
+        }
+    }
+    return ULNA_OK;
+}
+
 static ulna_result fail_with_errno(ulna_error *error, const char *action) {
     return ULNA_FAIL(error, ULNA_ERROR_FILE, "cannot %s: %s", action, strerror(errno));
 }

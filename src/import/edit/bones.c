@@ -34,8 +34,8 @@ float ulna_bearings_misfit(const ulna_bearings *bearings, ulna_quat turn) {
 ulna_quat ulna_bearings_best_turn(const ulna_bearings *bearings) {
     ulna_quat best = ULNA_QUAT_IDENTITY;
     float least = FLT_MAX;
-    for (ulna_axis up = ULNA_POSITIVE_X; up <= ULNA_NEGATIVE_Z; up++) {
-        for (ulna_axis forward = ULNA_POSITIVE_X; forward <= ULNA_NEGATIVE_Z; forward++) {
+    for (ulna_axis up = ULNA_AXIS_POSITIVE_X; up <= ULNA_AXIS_NEGATIVE_Z; up++) {
+        for (ulna_axis forward = ULNA_AXIS_POSITIVE_X; forward <= ULNA_AXIS_NEGATIVE_Z; forward++) {
             ulna_quat turn;
             if (!ulna_axes_turn(up, forward, &turn)) {
                 continue;

@@ -3,9 +3,9 @@
 #include "import/settings/steps.h"
 #include "ulna/retarget_import.h"
 
-ulna_result ulna_import_retarget(const ulna_settings *source, const ulna_settings *target,
-                                 const ulna_retarget_options *options, ulna_import *import,
-                                 ulna_retarget_report *report, ulna_error *error) {
+ulna_result ulna_retarget_import_run(const ulna_settings *source, const ulna_settings *target,
+                                     const ulna_retarget_options *options, ulna_import *import,
+                                     ulna_retarget_report *report, ulna_error *error) {
     /* What the target's settings say of clips is about its own, which go. */
     ulna_settings rig = *target;
     rig.clip_file_count = rig.clip_count = rig.pick.count = 0;

@@ -23,7 +23,7 @@ static ulna_result read_joint(const ulna_key_context *context, json_t *value, vo
                          "give a joint's name in quotes, or null for none");
     }
     ulna_suggestion suggestion = {.typed = json_string_value(value)};
-    chosen->joint = ulna_skeleton_find(chosen->skeleton, suggestion.typed);
+    chosen->joint = ulna_skeleton_find_joint(chosen->skeleton, suggestion.typed);
     if (chosen->joint != ULNA_NONE) {
         return ULNA_OK;
     }

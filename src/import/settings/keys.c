@@ -105,7 +105,7 @@ static ulna_result read_axis(const ulna_key_context *context, json_t *value, voi
     if (axis < 0 || axis > 2 || text[1]) {
         return ulna_key_refuse(context, "x, -x, y, -y, z or -z", value);
     }
-    *(ulna_axis *)field = (ulna_axis)(ULNA_POSITIVE_X + 2 * axis + negative);
+    *(ulna_axis *)field = (ulna_axis)(ULNA_AXIS_POSITIVE_X + 2 * axis + negative);
     return ULNA_OK;
 }
 

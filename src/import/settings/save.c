@@ -6,19 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-ulna_result ulna_check_not_input(const char *output, const char *const *inputs,
-                                 uint32_t input_count, ulna_error *error) {
-    for (uint32_t i = 0; i < input_count; i++) {
-        if (ulna_paths_coincide(output, inputs[i])) {
-            return ULNA_FAIL(
-                error, ULNA_ERROR_ARGUMENT,
-                "%.200s: writing it would destroy the input %.200s; name another output", output,
-                inputs[i]);
-        }
-    }
-    return ULNA_OK;
-}
-
 static void append_text(ulna_buffer *rule, const char *text) {
     ulna_buffer_append(rule, text, strlen(text));
 }
@@ -44,7 +31,7 @@ static ulna_result check_spelling(const char *depfile, const char *path, ulna_er
 
 static ulna_result make_rule(const ulna_model *model, const char *output, const char *depfile,
                              ulna_bytes *text, ulna_error *error) {
-    ulna_result result = ulna_check_not_input(depfile, model->files, model->file_count, error);
+    ulna_result result = ulna_file_check_not_input(depfile, model->files, model->file_count, error);
     if (!result && ulna_paths_coincide(depfile, output)) {
         result = ULNA_FAIL(error, ULNA_ERROR_ARGUMENT,
                            "%.200s: the depfile and the asset need different names", depfile);
@@ -75,7 +62,7 @@ static ulna_result make_rule(const ulna_model *model, const char *output, const 
 ulna_result ulna_import_save(const ulna_import *import, const char *output, const char *depfile,
                              ulna_error *error) {
     const ulna_model *model = import->model;
-    ulna_result result = ulna_check_not_input(output, model->files, model->file_count, error);
+    ulna_result result = ulna_file_check_not_input(output, model->files, model->file_count, error);
     ulna_bytes rule = {0};
     if (!result && depfile) {
         result = make_rule(model, output, depfile, &rule, error);

@@ -46,7 +46,7 @@ static ulna_result parse(ulna_settings *settings, const char *text, size_t size,
     return result ? result : ulna_settings_check(settings, error);
 }
 
-ulna_result ulna_settings_load(ulna_settings *settings, const char *path, ulna_error *error) {
+ulna_result ulna_settings_read(ulna_settings *settings, const char *path, ulna_error *error) {
     const char *file =
         ulna_arena_format(settings->arena, error, "%s%s", path ? path : settings->model,
                           path ? "" : ULNA_SETTINGS_SUFFIX);
@@ -90,7 +90,7 @@ ulna_result ulna_settings_add_clip_files(ulna_settings *settings, const char *co
         if (!copy) {
             return ulna_failure(error);
         }
-        if (ulna_check_not_input(copy, known, listed, NULL) == ULNA_OK) {
+        if (ulna_file_check_not_input(copy, known, listed, NULL) == ULNA_OK) {
             files[settings->clip_file_count++].path = copy;
         }
     }

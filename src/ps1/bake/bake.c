@@ -14,7 +14,7 @@ static ulna_result settle_options(ps1_job *job) {
         options->texture_side ? options->texture_side : ULNA_PSX_MAX_TEXTURE_SIDE;
     if (options->fps > ULNA_PSX_MAX_FPS || options->texture_side < LEAST_TEXTURE_SIDE ||
         options->texture_side > ULNA_PSX_MAX_TEXTURE_SIDE || options->texture_bits % 4 ||
-        options->texture_bits > 8 || options->triangles > ULNA_PSX_MAX_INDICES / 3) {
+        options->texture_bits > 8 || options->triangle_count > ULNA_PSX_MAX_INDICES / 3) {
         return ULNA_FAIL(job->error, ULNA_ERROR_ARGUMENT,
                          "the frame rate is 1 to 30, a texture has 8 to 256 pixels a side and 4 "
                          "or 8 bits, and there are up to 4096 triangles");

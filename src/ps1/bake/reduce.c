@@ -110,7 +110,7 @@ static bool reach(reducer *reduce, method how, uint32_t triangles, float most_er
 static ulna_result search(reducer *reduce) {
     ps1_job *job = reduce->job;
     find_points(reduce, KEEP_SEAMS);
-    if (!job->options.triangles) {
+    if (!job->options.triangle_count) {
         simplify(reduce, KEEP_SEAMS, 1, UNSEEN_ERROR);
         if (reduce->count > 0 && reduce->count <= ULNA_PSX_MAX_INDICES &&
             make_corners(reduce) <= ULNA_PSX_MAX_VERTICES) {
@@ -118,7 +118,7 @@ static ulna_result search(reducer *reduce) {
         }
     }
     const uint32_t target =
-        job->options.triangles ? job->options.triangles : ULNA_PSX_MAX_INDICES / 3;
+        job->options.triangle_count ? job->options.triangle_count : ULNA_PSX_MAX_INDICES / 3;
     if (reach(reduce, KEEP_SEAMS, target, 10 * UNSEEN_ERROR)) {
         return ULNA_OK;
     }

@@ -24,7 +24,7 @@ static int32_t signed_11_bits(uint32_t bits) {
     return (int32_t)((bits & 0x7FF) ^ 0x400) - 0x400;
 }
 
-static void fill(ulna_gpu *gpu, const uint32_t *words) {
+static void fill(ulna_ps1_gpu *gpu, const uint32_t *words) {
     const uint32_t colour =
         (words[0] >> 3 & 31) | (words[0] >> 6 & 0x3E0) | (words[0] >> 9 & 0x7C00);
     /* A fill works in runs of 16 pixels, and heeds neither the drawing area nor the mask. */
@@ -46,33 +46,33 @@ static uint32_t upload_pixels(uint32_t size) {
     return upload_width(size) * (((size >> 16) - 1) % ULNA_GPU_HEIGHT + 1);
 }
 
-static void upload(ulna_gpu *gpu, const uint32_t *words) {
+static void upload(ulna_ps1_gpu *gpu, const uint32_t *words) {
     const uint32_t width = upload_width(words[2]), count = upload_pixels(words[2]);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t x = (words[1] + i % width) % ULNA_GPU_WIDTH;
         const uint32_t y = ((words[1] >> 16) + i / width) % ULNA_GPU_HEIGHT;
-        ulna_gpu_store(gpu, &gpu->vram[y][x], words[3 + i / 2] >> i % 2 * 16 & 0xFFFF);
+        ulna_ps1_gpu_store(gpu, &gpu->vram[y][x], words[3 + i / 2] >> i % 2 * 16 & 0xFFFF);
     }
 }
 
-static void draw_polygon(ulna_gpu *gpu, const uint32_t *words) {
+static void draw_polygon(ulna_ps1_gpu *gpu, const uint32_t *words) {
     const uint32_t command = words[0] >> 24, corner_count = command & QUAD ? 4 : 3;
-    ulna_gpu_vertex corners[4];
+    ulna_ps1_gpu_vertex corners[4];
     uint32_t colour = 0, texture[4] = {0};
     for (uint32_t i = 0; i < corner_count; i++) {
         colour = i == 0 || command & SHADED ? *words++ : colour;
         const uint32_t position = *words++;
         texture[i] = command & TEXTURED ? *words++ : 0;
-        corners[i] =
-            (ulna_gpu_vertex){signed_11_bits(position) + signed_11_bits(gpu->offset),
-                              signed_11_bits(position >> 16) + signed_11_bits(gpu->offset >> 11),
-                              {(uint8_t)colour, (uint8_t)(colour >> 8), (uint8_t)(colour >> 16),
-                               (uint8_t)texture[i], (uint8_t)(texture[i] >> 8)}};
+        corners[i] = (ulna_ps1_gpu_vertex){
+            signed_11_bits(position) + signed_11_bits(gpu->offset),
+            signed_11_bits(position >> 16) + signed_11_bits(gpu->offset >> 11),
+            {(uint8_t)colour, (uint8_t)(colour >> 8), (uint8_t)(colour >> 16), (uint8_t)texture[i],
+             (uint8_t)(texture[i] >> 8)}};
     }
-    ulna_gpu_paint paint = {.textured = command & TEXTURED,
-                            .modulated = (command & (TEXTURED | RAW)) == TEXTURED,
-                            .blended = command & BLENDED,
-                            .palette = texture[0] >> 16};
+    ulna_ps1_gpu_paint paint = {.textured = command & TEXTURED,
+                                .modulated = (command & (TEXTURED | RAW)) == TEXTURED,
+                                .blended = command & BLENDED,
+                                .palette = texture[0] >> 16};
     paint.dithered =
         gpu->mode & MODE_DITHER && (paint.textured ? paint.modulated : command & SHADED);
     if (paint.textured) {
@@ -80,7 +80,7 @@ static void draw_polygon(ulna_gpu *gpu, const uint32_t *words) {
         gpu->mode = (gpu->mode & ~(uint32_t)MODE_PAGE_BITS) | (texture[1] >> 16 & MODE_PAGE_BITS);
     }
     for (uint32_t first = 0; first + 3 <= corner_count; first++) {
-        ulna_gpu_draw_triangle(gpu, &paint, &corners[first]);
+        ulna_ps1_gpu_draw_triangle(gpu, &paint, &corners[first]);
     }
 }
 
@@ -101,7 +101,7 @@ static size_t command_length(const uint32_t *words, size_t available) {
            (command >= FIRST_SETTING && command <= LAST_SETTING);
 }
 
-static void run_command(ulna_gpu *gpu, const uint32_t *words) {
+static void run_command(ulna_ps1_gpu *gpu, const uint32_t *words) {
     const uint32_t command = words[0] >> 24;
     if ((command & KIND_BITS) == POLYGON) {
         draw_polygon(gpu, words);
@@ -116,8 +116,8 @@ static void run_command(ulna_gpu *gpu, const uint32_t *words) {
     }
 }
 
-ulna_result ulna_gpu_execute(ulna_gpu *gpu, const uint32_t *words, size_t count,
-                             ulna_error *error) {
+ulna_result ulna_ps1_gpu_execute(ulna_ps1_gpu *gpu, const uint32_t *words, size_t count,
+                                 ulna_error *error) {
     while (count) {
         const size_t length = command_length(words, count);
         if (length == 0) {
@@ -136,7 +136,7 @@ ulna_result ulna_gpu_execute(ulna_gpu *gpu, const uint32_t *words, size_t count,
     return ULNA_OK;
 }
 
-void ulna_gpu_display(const ulna_gpu *gpu, uint32_t zoom, const ulna_picture *picture) {
+void ulna_ps1_gpu_display(const ulna_ps1_gpu *gpu, uint32_t zoom, const ulna_picture *picture) {
     uint8_t *out = picture->pixels;
     for (uint32_t y = 0; y < picture->height; y++) {
         for (uint32_t x = 0; x < picture->width; x++) {

@@ -10,16 +10,17 @@
 enum { ULNA_GPU_WIDTH = 1024, ULNA_GPU_HEIGHT = 512 };
 
 /* All zeros is the GPU after a reset, whose drawing area is one pixel. */
-typedef struct ulna_gpu {
+typedef struct ulna_ps1_gpu {
     uint16_t vram[ULNA_GPU_HEIGHT][ULNA_GPU_WIDTH];
     /* The last word of each of the commands E1 to E6. */
     uint32_t mode, window, top_left, bottom_right, offset, mask;
-} ulna_gpu;
+} ulna_ps1_gpu;
 
 /* Runs whole commands, as if written to the GP0 port. */
-ulna_result ulna_gpu_execute(ulna_gpu *gpu, const uint32_t *words, size_t count, ulna_error *error);
+ulna_result ulna_ps1_gpu_execute(ulna_ps1_gpu *gpu, const uint32_t *words, size_t count,
+                                 ulna_error *error);
 
 /* Fills `picture` from the top left of video RAM. A channel's top five bits are the pixel's. */
-void ulna_gpu_display(const ulna_gpu *gpu, uint32_t zoom, const ulna_picture *picture);
+void ulna_ps1_gpu_display(const ulna_ps1_gpu *gpu, uint32_t zoom, const ulna_picture *picture);
 
 #endif

@@ -11,14 +11,14 @@
 
 typedef struct viewer {
     ulna_ps1_show *show;
-    ulna_gpu *gpu;
+    ulna_ps1_gpu *gpu;
     ulna_picture picture;
     ulna_ps1_preview_report *report;
     uint32_t step, zoom;
     uint32_t frames_stepped;
 } viewer;
 
-static void upload_textures(ulna_gpu *gpu, const ulna_psx_scene *scene) {
+static void upload_textures(ulna_ps1_gpu *gpu, const ulna_psx_scene *scene) {
     const ulna_psx_upload *uploads = ulna_psx_at(scene, scene->uploads);
     for (const ulna_psx_upload *each = uploads; each < uploads + scene->upload_count; each++) {
         const uint16_t *cells = ulna_psx_at(scene, each->cells);
@@ -40,11 +40,12 @@ static ulna_result draw_frame(viewer *view, ulna_error *error) {
         0,
         HEIGHT << 16 | WIDTH,
     };
-    ulna_result result = ulna_gpu_execute(view->gpu, start, sizeof start / sizeof *start, error);
+    ulna_result result =
+        ulna_ps1_gpu_execute(view->gpu, start, sizeof start / sizeof *start, error);
     uint32_t triangles = 0;
     for (const uint32_t *link = ulna_psx_stage_draw(world); link && !result;
          link = ulna_psx_stage_next(world, link)) {
-        result = ulna_gpu_execute(view->gpu, link + 1, *link >> 24, error);
+        result = ulna_ps1_gpu_execute(view->gpu, link + 1, *link >> 24, error);
         triangles += *link >> 24 != 0;
     }
     if (triangles > view->report->triangles) {
@@ -65,7 +66,7 @@ static ulna_result take_picture(void *user, uint32_t index, ulna_picture *pictur
         upload_textures(view->gpu, ulna_ps1_show_world(view->show)->scene);
     }
     result = result ? result : draw_frame(view, error);
-    ulna_gpu_display(view->gpu, view->zoom, &view->picture);
+    ulna_ps1_gpu_display(view->gpu, view->zoom, &view->picture);
     *picture = view->picture;
     return result;
 }
@@ -106,11 +107,15 @@ static ulna_result encode_still(viewer *view, ulna_bytes *png, ulna_error *error
 
 ulna_result ulna_ps1_preview(const ulna_ps1_stage *stage, const ulna_ps1_preview_options *options,
                              ulna_bytes *file, ulna_ps1_preview_report *report, ulna_error *error) {
+    const ulna_ps1_preview_options defaults = {0};
+    ulna_ps1_preview_report unwanted;
+    options = options ? options : &defaults;
+    report = report ? report : &unwanted;
     const ulna_ps1_stage_info info = ulna_ps1_stage_describe(stage);
     const double frame_seconds =
         ulna_psx_cycles_per_frame(info.pal ? ULNA_PSX_PAL : ULNA_PSX_NTSC) /
         (double)ULNA_PSX_CYCLES_PER_SECOND;
-    viewer view = {.gpu = calloc(1, sizeof(ulna_gpu)),
+    viewer view = {.gpu = calloc(1, sizeof(ulna_ps1_gpu)),
                    .report = report,
                    .step = options->step ? options->step : 2,
                    .zoom = options->zoom ? options->zoom : 1};

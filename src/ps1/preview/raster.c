@@ -18,7 +18,7 @@ static uint32_t in_window(uint32_t coordinate, uint32_t window) {
     return (coordinate & ~mask) | (offset & mask);
 }
 
-static uint32_t texel_at(const ulna_gpu *gpu, uint32_t palette, uint32_t u, uint32_t v) {
+static uint32_t texel_at(const ulna_ps1_gpu *gpu, uint32_t palette, uint32_t u, uint32_t v) {
     u = in_window(u, gpu->window);
     v = in_window(v, gpu->window >> 5);
     const uint32_t depth = (uint32_t)least((int32_t)(gpu->mode >> 7 & 3), 2), bits = 4U << depth;
@@ -37,7 +37,7 @@ static int32_t blend(uint32_t mode, int32_t back, int32_t front) {
     return clamp(results[mode >> 5 & 3], 31);
 }
 
-static void draw_pixel(ulna_gpu *gpu, const ulna_gpu_paint *paint, int32_t x, int32_t y,
+static void draw_pixel(ulna_ps1_gpu *gpu, const ulna_ps1_gpu_paint *paint, int32_t x, int32_t y,
                        const uint8_t attributes[ULNA_GPU_ATTRIBUTES]) {
     static const int32_t dither[4][4] = {
         {-4, 0, -3, 1}, {2, -2, 3, -1}, {-3, 1, -4, 0}, {3, -1, 2, -2}};
@@ -61,7 +61,7 @@ static void draw_pixel(ulna_gpu *gpu, const ulna_gpu_paint *paint, int32_t x, in
         level = blended ? blend(gpu->mode, *pixel >> 5 * channel & 31, level) : level;
         value |= (uint32_t)level << 5 * channel;
     }
-    ulna_gpu_store(gpu, pixel, value);
+    ulna_ps1_gpu_store(gpu, pixel, value);
 }
 
 /*
@@ -72,8 +72,9 @@ typedef struct plane {
     int64_t at_origin, per_x, per_y;
 } plane;
 
-static plane plane_of(const ulna_gpu_vertex *a, const ulna_gpu_vertex *b, const ulna_gpu_vertex *c,
-                      const ulna_gpu_vertex *origin, int attribute, int32_t area) {
+static plane plane_of(const ulna_ps1_gpu_vertex *a, const ulna_ps1_gpu_vertex *b,
+                      const ulna_ps1_gpu_vertex *c, const ulna_ps1_gpu_vertex *origin,
+                      int attribute, int32_t area) {
     const int64_t one = 1 << FRACTION_BITS;
     const int64_t to_b = b->attributes[attribute] - a->attributes[attribute];
     const int64_t to_c = c->attributes[attribute] - a->attributes[attribute];
@@ -83,7 +84,7 @@ static plane plane_of(const ulna_gpu_vertex *a, const ulna_gpu_vertex *b, const 
 }
 
 /* Of two that tie, the one whose predecessor in the packet is the other. */
-static const ulna_gpu_vertex *leftmost(const ulna_gpu_vertex corners[3]) {
+static const ulna_ps1_gpu_vertex *leftmost(const ulna_ps1_gpu_vertex corners[3]) {
     for (int i = 0; i < 2; i++) {
         if (corners[i].x < corners[i + 1].x && corners[i].x <= corners[(i + 2) % 3].x) {
             return &corners[i];
@@ -93,27 +94,28 @@ static const ulna_gpu_vertex *leftmost(const ulna_gpu_vertex corners[3]) {
 }
 
 /* The first column at or right of a downward edge, on a row that it crosses. */
-static int32_t edge_column(const ulna_gpu_vertex *top, const ulna_gpu_vertex *bottom, int32_t y) {
+static int32_t edge_column(const ulna_ps1_gpu_vertex *top, const ulna_ps1_gpu_vertex *bottom,
+                           int32_t y) {
     const int32_t height = bottom->y - top->y, run = (bottom->x - top->x) * (y - top->y);
     return top->x + run / height + (run % height > 0);
 }
 
-static void order_by_row(const ulna_gpu_vertex **upper, const ulna_gpu_vertex **lower) {
+static void order_by_row(const ulna_ps1_gpu_vertex **upper, const ulna_ps1_gpu_vertex **lower) {
     if ((*upper)->y > (*lower)->y) {
-        const ulna_gpu_vertex *higher = *lower;
+        const ulna_ps1_gpu_vertex *higher = *lower;
         *lower = *upper;
         *upper = higher;
     }
 }
 
 /* Pixels are sampled at whole coordinates. Top and left edges are drawn; the others are not. */
-void ulna_gpu_draw_triangle(ulna_gpu *gpu, const ulna_gpu_paint *paint,
-                            const ulna_gpu_vertex corners[3]) {
-    const ulna_gpu_vertex *a = &corners[0], *b = &corners[1], *c = &corners[2];
+void ulna_ps1_gpu_draw_triangle(ulna_ps1_gpu *gpu, const ulna_ps1_gpu_paint *paint,
+                                const ulna_ps1_gpu_vertex corners[3]) {
+    const ulna_ps1_gpu_vertex *a = &corners[0], *b = &corners[1], *c = &corners[2];
     order_by_row(&a, &b);
     order_by_row(&b, &c);
     order_by_row(&a, &b);
-    const ulna_gpu_vertex *origin = leftmost(corners);
+    const ulna_ps1_gpu_vertex *origin = leftmost(corners);
     const int32_t width = most(a->x, most(b->x, c->x)) - origin->x;
     const int32_t area = (b->x - a->x) * (c->y - a->y) - (c->x - a->x) * (b->y - a->y);
     if (area == 0 || width >= ULNA_GPU_WIDTH || c->y - a->y >= ULNA_GPU_HEIGHT) {

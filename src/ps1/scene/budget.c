@@ -33,9 +33,9 @@ ulna_ps1_usage ulna_ps1_usage_of(const ulna_ps1_stage *stage, const ulna_psx_sce
 static void add_row(ulna_ps1_budget *budget, const char *name, uint64_t used, uint32_t limit,
                     const char *unit, const char *cure) {
     const bool warns = used * 100 >= (uint64_t)limit * WARNING_PERCENT;
-    const ulna_ps1_state state = used > limit ? ULNA_PS1_OVER
-                                 : warns      ? ULNA_PS1_WARNING
-                                              : ULNA_PS1_OK;
+    const ulna_ps1_budget_state state = used > limit ? ULNA_PS1_BUDGET_OVER
+                                        : warns      ? ULNA_PS1_BUDGET_WARNING
+                                                     : ULNA_PS1_BUDGET_OK;
     budget->rows[budget->row_count++] = (ulna_ps1_budget_row){name, unit, cure, used, limit, state};
 }
 

@@ -226,15 +226,15 @@ static ulna_result end(ulna_ps1_reader *reader, ulna_result result, const ulna_e
     return result;
 }
 
-ulna_result ulna_ps1_stage_load(const char *path, ulna_ps1_stage **stage, ulna_error *error) {
+ulna_result ulna_ps1_stage_read(const char *path, ulna_ps1_stage **stage, ulna_error *error) {
     ulna_error cause = {0};
     ulna_ps1_reader reader;
     const ulna_result result = begin(path, &reader, &cause);
     return end(&reader, result ? result : read_scene(&reader, path), &cause, stage, error);
 }
 
-ulna_result ulna_ps1_stage_of_model(const char *path, const char *clip, bool pal,
-                                    ulna_ps1_stage **stage, ulna_error *error) {
+ulna_result ulna_ps1_stage_from_model(const char *path, const char *clip, bool pal,
+                                      ulna_ps1_stage **stage, ulna_error *error) {
     ulna_error cause = {0};
     ulna_ps1_reader reader;
     fields given = defaults;

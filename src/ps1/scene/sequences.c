@@ -42,7 +42,7 @@ static ulna_result read_model(ulna_ps1_reader *reader, const char *path, ulna_mo
     if (!settings) {
         return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory");
     }
-    ulna_result result = ulna_settings_load(settings, NULL, error);
+    ulna_result result = ulna_settings_read(settings, NULL, error);
     result = result ? result : ulna_import_gather(settings, true, model, error);
     ulna_settings_destroy(settings);
     for (uint32_t i = 0; !result && i < (*model)->file_count; i++) {

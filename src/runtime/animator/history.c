@@ -68,12 +68,12 @@ void ulna_trail_blend(const ulna_animator *animator, ulna_trail *trail, const ul
     if (trail->drift_gap > 0) {
         /* Starts at full speed, and never gets farther than a quarter of the span would take it. */
         const double steps = elapsed * span / (span + 4 * elapsed) / (double)trail->drift_gap;
-        const ulna_layer drift = {pose_of(animator, trail, DRIFT),
-                                  steps < FARTHEST ? (float)steps : FARTHEST, NULL};
+        const ulna_pose_layer drift = {pose_of(animator, trail, DRIFT),
+                                       steps < FARTHEST ? (float)steps : FARTHEST, NULL};
         ulna_pose_add(animator->skeleton, &drift, coasting);
     }
     const double share = elapsed / span;
-    const ulna_layer towards = {target, (float)(share * share * (3 - 2 * share)), NULL};
+    const ulna_pose_layer towards = {target, (float)(share * share * (3 - 2 * share)), NULL};
     ulna_pose_override(animator->skeleton, &towards, coasting);
 }
 

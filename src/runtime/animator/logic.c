@@ -14,7 +14,7 @@ ulna_logic *ulna_logic_create(const ulna_animator *animator, void *memory) {
     ulna_logic *logic = memset(memory, 0, ulna_logic_size(animator));
     logic->heading.cos = 1;
     for (uint32_t i = 0; i < animator->parameter_count; i++) {
-        ulna_animator_set(animator, logic, i, animator->view.parameters[i].value);
+        ulna_animator_set_parameter(animator, logic, i, animator->view.parameters[i].value);
     }
     for (uint32_t i = 0; i < animator->layer_count; i++) {
         ulna_mixer_start(animator, ulna_parameters(animator, logic), &logic->mixers[i],
@@ -23,8 +23,8 @@ ulna_logic *ulna_logic_create(const ulna_animator *animator, void *memory) {
     return logic;
 }
 
-void ulna_animator_set(const ulna_animator *animator, ulna_logic *logic, uint32_t parameter,
-                       float value) {
+void ulna_animator_set_parameter(const ulna_animator *animator, ulna_logic *logic,
+                                 uint32_t parameter, float value) {
     assert(parameter < animator->parameter_count);
     if (!(fabsf(value) > ULNA_LEAST_NUMBER && fabsf(value) <= ULNA_MAX_NUMBER)) {
         value = fabsf(value) > ULNA_MAX_NUMBER ? copysignf(ULNA_MAX_NUMBER, value) : 0;
@@ -33,8 +33,8 @@ void ulna_animator_set(const ulna_animator *animator, ulna_logic *logic, uint32_
     ulna_edit_parameters(animator, logic)[parameter] = is_number || value == 0 ? value : 1;
 }
 
-float ulna_animator_get(const ulna_animator *animator, const ulna_logic *logic,
-                        uint32_t parameter) {
+float ulna_animator_parameter(const ulna_animator *animator, const ulna_logic *logic,
+                              uint32_t parameter) {
     assert(parameter < animator->parameter_count);
     return ulna_parameters(animator, logic)[parameter];
 }

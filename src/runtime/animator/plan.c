@@ -67,7 +67,7 @@ static const char *joint_name(const void *skeleton, uint32_t joint) {
 }
 
 uint32_t ulna_plan_find_joint(const ulna_plan *plan, const char *name) {
-    const uint32_t joint = ulna_skeleton_find(plan->full, name);
+    const uint32_t joint = ulna_skeleton_find_joint(plan->full, name);
     const ulna_name_list list = {"joint", joint_name, plan->full, plan->full->joint_count};
     return joint != ULNA_NONE ? joint : ulna_name_find(list, name, plan->error);
 }

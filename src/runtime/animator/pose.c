@@ -56,14 +56,14 @@ WIDE_INLINE void blend_clips(const poser *work, const ulna_bound_state *state,
     for (uint32_t i = 0; i < ULNA_MAX_SOURCES; i++) {
         times[i] = i < count ? ulna_point_time(&state->points[voice->points[i]], voice) : 0;
     }
-    ulna_layer sources[ULNA_MAX_SOURCES];
+    ulna_pose_layer sources[ULNA_MAX_SOURCES];
     WIDE_UNROLL
     for (uint32_t i = 0; i < ULNA_MAX_SOURCES && i < count; i++) {
         const ulna_bound_point *point = &state->points[voice->points[i]];
         ulna_pose *into = i ? scratch(work, SECOND_SOURCE + i - 1) : pose;
         show(animator, &point->clip, times[i], ulna_is_mirrored(voice, point),
              scratch(work, UNMIRRORED), into);
-        sources[i] = (ulna_layer){into, ulna_source_weight(voice, i), NULL};
+        sources[i] = (ulna_pose_layer){into, ulna_source_weight(voice, i), NULL};
     }
     if (count == 2) {
         ulna_pose_override(animator->skeleton, &sources[1], pose);
@@ -105,8 +105,8 @@ static const ulna_pose *cross_fade(const poser *work, const ulna_mixer *mixer,
             total += voice->weight;
             ulna_pose_copy(mean, room);
             mean = room;
-            const ulna_layer next = {pose_voice(work, voice, empty, scratch(work, VOICE)),
-                                     voice->weight / total, NULL};
+            const ulna_pose_layer next = {pose_voice(work, voice, empty, scratch(work, VOICE)),
+                                          voice->weight / total, NULL};
             ulna_pose_override(work->animator->skeleton, &next, room);
         }
     }
@@ -165,8 +165,8 @@ static void apply_layer(const poser *work, uint32_t index, ulna_pose *pose) {
         return;
     }
     const ulna_pose *empty = layer->stored.additive ? animator->no_difference : pose;
-    const ulna_layer shown = {pose_layer(work, index, empty, scratch(work, LAYER)), weight,
-                              layer->mask};
+    const ulna_pose_layer shown = {pose_layer(work, index, empty, scratch(work, LAYER)), weight,
+                                   layer->mask};
     if (shown.pose != empty) {
         (layer->stored.additive ? ulna_pose_add : ulna_pose_override)(animator->skeleton, &shown,
                                                                       pose);

@@ -41,7 +41,7 @@ static void pair_by_name(const rig *body, uint32_t joint) {
     char other[ULNA_SIDE_NAME_SIZE];
     for (size_t at = 0;
          body->joints[joint].partner == joint && ulna_other_side(name, &at, other);) {
-        const uint32_t found = ulna_skeleton_find(body->skeleton, other);
+        const uint32_t found = ulna_skeleton_find_joint(body->skeleton, other);
         if (found != ULNA_NONE && body->joints[found].partner == found &&
             body->joints[found].depth == body->joints[joint].depth) {
             pair(body, joint, found);

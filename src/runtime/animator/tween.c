@@ -61,7 +61,7 @@ bool ulna_animator_pose_every(const ulna_animator *animator, const ulna_logic *l
                    &plain);
     }
     const double share = (double)(logic->clock - tween->start) / (double)tween->span;
-    const ulna_layer later = {part(animator, tween, tween->later), (float)share, NULL};
+    const ulna_pose_layer later = {part(animator, tween, tween->later), (float)share, NULL};
     ulna_pose_copy(part(animator, tween, !tween->later), pose);
     ulna_pose_override(animator->skeleton, &later, pose);
     return due;

@@ -64,7 +64,7 @@ static void pose_clips(const workbench *bench, const ulna_character *character, 
     ulna_binding_sample(base->binding, base->time, pose);
     if (blend > 0 && blend < 1) {
         ulna_binding_sample(clips[1].binding, clips[1].time, bench->spare);
-        ulna_pose_override(bench->skeleton, &(ulna_layer){bench->spare, blend, NULL}, pose);
+        ulna_pose_override(bench->skeleton, &(ulna_pose_layer){bench->spare, blend, NULL}, pose);
     }
 }
 
@@ -108,7 +108,7 @@ static void upload(const workbench *bench, const ulna_drawable *object, const ul
 }
 
 static void update_character(workbench *bench, ulna_character *character, uint32_t systems) {
-    const bool drawn = systems & ULNA_SKIN && is_drawn(bench->frame, character);
+    const bool drawn = systems & ULNA_SYSTEM_SKIN && is_drawn(bench->frame, character);
     const ulna_skeleton *skeleton = ulna_character_skeleton(character);
     /* The join has checked whatever is drawn. */
     const bool wanted =
@@ -124,7 +124,7 @@ static void update_character(workbench *bench, ulna_character *character, uint32
         character->progress.processed = false;
     }
     bool has_model = false;
-    if (systems & (ULNA_PROCESS | ULNA_SKIN) && !character->progress.processed) {
+    if (systems & (ULNA_SYSTEM_PROCESS | ULNA_SYSTEM_SKIN) && !character->progress.processed) {
         has_model = character->processor_count > 0;
         if (has_model) {
             ulna_pose_process(character->processors, character->processor_count,
@@ -152,7 +152,7 @@ void ulna_characters_update(const ulna_update *update, uint32_t first, uint32_t 
     workbench bench = {.frame = frame,
                        .scratch = frame->scratch + worker * frame->desc.scratch_size};
     for (uint32_t i = first; i < end; i++) {
-        if (systems & ULNA_ANIMATE) {
+        if (systems & ULNA_SYSTEM_ANIMATE) {
             advance(&update->characters[i], update->step);
         }
         update_character(&bench, &update->characters[i], systems);

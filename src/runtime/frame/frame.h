@@ -23,7 +23,7 @@ struct ulna_frame {
 };
 
 static inline uint32_t ulna_update_systems(const ulna_update *update) {
-    return update->systems ? update->systems : ULNA_ALL_SYSTEMS;
+    return update->systems ? update->systems : ULNA_SYSTEM_ALL;
 }
 
 /* The first pass, in order: gives each object its place in the ring, and offers it. */

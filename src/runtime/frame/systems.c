@@ -7,16 +7,16 @@
 enum { CHARACTERS_IN_A_RANGE = 32 };
 
 ulna_access ulna_systems_access(uint32_t systems) {
-    systems = systems ? systems : ULNA_ALL_SYSTEMS;
+    systems = systems ? systems : ULNA_SYSTEM_ALL;
     /* Any of them may have to pose a character, and find its skeleton by its figure. */
     ulna_access access = {ULNA_DATA_SOURCES | ULNA_DATA_LOGIC | ULNA_DATA_OBJECTS, ULNA_DATA_POSES};
-    if (systems & ULNA_ANIMATE) {
+    if (systems & ULNA_SYSTEM_ANIMATE) {
         access.writes |= ULNA_DATA_LOGIC;
     }
-    if (systems & (ULNA_PROCESS | ULNA_SKIN)) {
+    if (systems & (ULNA_SYSTEM_PROCESS | ULNA_SYSTEM_SKIN)) {
         access.reads |= ULNA_DATA_TARGETS;
     }
-    if (systems & ULNA_SKIN) {
+    if (systems & ULNA_SYSTEM_SKIN) {
         access.writes |= ULNA_DATA_OBJECTS | ULNA_DATA_RENDERER;
     }
     access.reads &= ~access.writes;
@@ -25,14 +25,14 @@ ulna_access ulna_systems_access(uint32_t systems) {
 
 /* Before the first ulna_frame_begin there is no buffer, and ulna_frame_end says so. */
 static bool is_early(const ulna_update *update) {
-    return ulna_update_systems(update) & ULNA_SKIN && update->frame->number == 0;
+    return ulna_update_systems(update) & ULNA_SYSTEM_SKIN && update->frame->number == 0;
 }
 
 void ulna_frame_run(const ulna_update *update) {
     if (is_early(update)) {
         return;
     }
-    if (ulna_update_systems(update) & ULNA_SKIN) {
+    if (ulna_update_systems(update) & ULNA_SYSTEM_SKIN) {
         ulna_frame_join(update);
     }
     ulna_characters_update(update, 0, update->character_count,
@@ -58,7 +58,7 @@ ulna_job_handle ulna_frame_schedule(const ulna_update *update, ulna_job_handle d
         ulna_frame_run(update);
         return dependency;
     }
-    if (ulna_update_systems(update) & ULNA_SKIN) {
+    if (ulna_update_systems(update) & ULNA_SYSTEM_SKIN) {
         const ulna_job_desc join = {
             .run = run_join,
             .context = update,

@@ -90,7 +90,7 @@ static ulna_quat swing(const ulna_springs *job, uint32_t index, stepping steps,
 }
 
 bool ulna_springs_update(const ulna_springs *job, const ulna_posing *posing) {
-    for (uint32_t i = 0; i < job->count; i++) {
+    for (uint32_t i = 0; i < job->spring_count; i++) {
         if (job->springs[i].joint >= posing->skeleton->joint_count) {
             return false;
         }
@@ -99,7 +99,7 @@ bool ulna_springs_update(const ulna_springs *job, const ulna_posing *posing) {
     const ulna_posing moving = without_matrices(posing);
     ulna_matrix parent = ULNA_MATRIX_IDENTITY;
     uint32_t previous = ULNA_NONE;
-    for (uint32_t i = 0; i < job->count; i++) {
+    for (uint32_t i = 0; i < job->spring_count; i++) {
         const uint32_t joint = job->springs[i].joint;
         if (ulna_skeleton_parents(posing->skeleton)[joint] == previous) {
             parent = joint_descend(&parent, posing->pose, previous);

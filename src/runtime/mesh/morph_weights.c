@@ -8,7 +8,7 @@ static uint32_t find_holder(const ulna_mesh *mesh, const ulna_skeleton *skeleton
         strcmp(ulna_skeleton_joint(skeleton, mesh->joint).name, name) == 0) {
         return mesh->joint;
     }
-    return *name ? ulna_skeleton_find(skeleton, name) : ULNA_NONE;
+    return *name ? ulna_skeleton_find_joint(skeleton, name) : ULNA_NONE;
 }
 
 const float *ulna_mesh_morph_weights(const ulna_mesh *mesh, const ulna_skeleton *skeleton,

@@ -4,13 +4,13 @@
 #include "runtime/pose/kernels.h"
 
 static ulna_property_layer property_layer(const void *layers, uint32_t index) {
-    const ulna_layer *layer = (const ulna_layer *)layers + index;
+    const ulna_pose_layer *layer = (const ulna_pose_layer *)layers + index;
     return (ulna_property_layer){layer->pose ? ulna_pose_properties(layer->pose) : NULL,
                                  layer->weight, layer->mask};
 }
 
-static void mix(const ulna_skeleton *skeleton, const ulna_pose *from, const ulna_layer *towards,
-                ulna_pose *pose) {
+static void mix(const ulna_skeleton *skeleton, const ulna_pose *from,
+                const ulna_pose_layer *towards, ulna_pose *pose) {
     ULNA_KERNEL_CHOOSE(ulna_joints_mix)(from, towards, pose);
     if (ulna_pose_has_properties(pose)) {
         const ulna_property_layer properties = property_layer(towards, 0);
@@ -19,9 +19,9 @@ static void mix(const ulna_skeleton *skeleton, const ulna_pose *from, const ulna
     }
 }
 
-void ulna_pose_blend(const ulna_skeleton *skeleton, const ulna_layer *layers, uint32_t layer_count,
-                     ulna_pose *pose) {
-    const ulna_layer *active[2] = {NULL, NULL};
+void ulna_pose_blend(const ulna_skeleton *skeleton, const ulna_pose_layer *layers,
+                     uint32_t layer_count, ulna_pose *pose) {
+    const ulna_pose_layer *active[2] = {NULL, NULL};
     uint32_t active_count = 0;
     bool masked = false;
     for (uint32_t i = 0; i < layer_count; i++) {
@@ -36,7 +36,7 @@ void ulna_pose_blend(const ulna_skeleton *skeleton, const ulna_layer *layers, ui
     }
     if (active_count == 2 && !masked) {
         const float share = active[1]->weight / (active[0]->weight + active[1]->weight);
-        mix(skeleton, active[0]->pose, &(ulna_layer){active[1]->pose, share, NULL}, pose);
+        mix(skeleton, active[0]->pose, &(ulna_pose_layer){active[1]->pose, share, NULL}, pose);
         return;
     }
     const ulna_pose *rest = ulna_skeleton_rest_pose(skeleton);
@@ -47,7 +47,8 @@ void ulna_pose_blend(const ulna_skeleton *skeleton, const ulna_layer *layers, ui
     }
 }
 
-void ulna_pose_override(const ulna_skeleton *skeleton, const ulna_layer *layer, ulna_pose *pose) {
+void ulna_pose_override(const ulna_skeleton *skeleton, const ulna_pose_layer *layer,
+                        ulna_pose *pose) {
     if (layer->weight > 0) {
         mix(skeleton, pose, layer, pose);
     }
@@ -63,7 +64,8 @@ void ulna_pose_difference(const ulna_skeleton *skeleton, const ulna_pose *source
     }
 }
 
-void ulna_pose_add(const ulna_skeleton *skeleton, const ulna_layer *difference, ulna_pose *pose) {
+void ulna_pose_add(const ulna_skeleton *skeleton, const ulna_pose_layer *difference,
+                   ulna_pose *pose) {
     if (!(difference->weight < 0 || difference->weight > 0)) {
         return;
     }

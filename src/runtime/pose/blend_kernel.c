@@ -31,7 +31,7 @@ WIDE_INLINE uint32_t lane_count(const ulna_pose *pose) {
     return ulna_group_count(pose->joint_count) * ULNA_LANES;
 }
 
-WIDE_INLINE wf layer_weights(const ulna_layer *layer, uint32_t first, uint32_t joint_count) {
+WIDE_INLINE wf layer_weights(const ulna_pose_layer *layer, uint32_t first, uint32_t joint_count) {
     const wf weight = wf_splat(layer->weight);
     if (!layer->mask) {
         return weight;
@@ -60,8 +60,9 @@ WIDE_INLINE wtransform mix_joints(wtransform from, wtransform to, wf share) {
                         mix_vectors(from.scale, to.scale, share)};
 }
 
-void ULNA_KERNEL(ulna_joints_mix)(const ulna_pose *from, const ulna_layer *to, ulna_pose *pose) {
-    const ulna_layer layer = *to;
+void ULNA_KERNEL(ulna_joints_mix)(const ulna_pose *from, const ulna_pose_layer *to,
+                                  ulna_pose *pose) {
+    const ulna_pose_layer layer = *to;
     const uint32_t joint_count = pose->joint_count, lanes = lane_count(pose);
     for (uint32_t first = 0; first < lanes; first += WIDE) {
         const wf weights = layer_weights(&layer, first, joint_count);
@@ -77,7 +78,7 @@ void ULNA_KERNEL(ulna_joints_mix)(const ulna_pose *from, const ulna_layer *to, u
     }
 }
 
-void ULNA_KERNEL(ulna_joints_blend)(const ulna_pose *rest, const ulna_layer *layers,
+void ULNA_KERNEL(ulna_joints_blend)(const ulna_pose *rest, const ulna_pose_layer *layers,
                                     uint32_t layer_count, ulna_pose *pose) {
     const wf zero = wf_splat(0);
     const uint32_t joint_count = pose->joint_count, lanes = lane_count(pose);
@@ -85,7 +86,7 @@ void ULNA_KERNEL(ulna_joints_blend)(const ulna_pose *rest, const ulna_layer *lay
         /* A running mean: each layer takes its share of the weight so far. */
         wtransform mean = {{zero, zero, zero}, {zero, zero, zero, zero}, {zero, zero, zero}};
         wf total = zero;
-        for (const ulna_layer *layer = layers; layer < layers + layer_count; layer++) {
+        for (const ulna_pose_layer *layer = layers; layer < layers + layer_count; layer++) {
             if (layer->weight > 0) {
                 const wf weights = wf_max(layer_weights(layer, first, joint_count), zero);
                 total = wf_add(total, weights);
@@ -120,10 +121,10 @@ void ULNA_KERNEL(ulna_joints_difference)(const ulna_pose *source, const ulna_pos
     }
 }
 
-void ULNA_KERNEL(ulna_joints_add)(const ulna_layer *difference, ulna_pose *pose) {
+void ULNA_KERNEL(ulna_joints_add)(const ulna_pose_layer *difference, ulna_pose *pose) {
     const wf zero = wf_splat(0), one = wf_splat(1);
     const wtransform nothing = {{zero, zero, zero}, {zero, zero, zero, one}, {one, one, one}};
-    const ulna_layer layer = *difference;
+    const ulna_pose_layer layer = *difference;
     const uint32_t joint_count = pose->joint_count, lanes = lane_count(pose);
     for (uint32_t first = 0; first < lanes; first += WIDE) {
         /* A negative weight adds the opposite turn, which mixing past the start would not. */

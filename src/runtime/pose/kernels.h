@@ -5,13 +5,14 @@
 #include "runtime/pose/layout.h"
 
 /* From `from` towards a layer by its weight. Either may be `pose`. */
-ULNA_KERNEL_DECLARE(ulna_joints_mix, const ulna_pose *from, const ulna_layer *to, ulna_pose *pose);
+ULNA_KERNEL_DECLARE(ulna_joints_mix, const ulna_pose *from, const ulna_pose_layer *to,
+                    ulna_pose *pose);
 
-ULNA_KERNEL_DECLARE(ulna_joints_blend, const ulna_pose *rest, const ulna_layer *layers,
+ULNA_KERNEL_DECLARE(ulna_joints_blend, const ulna_pose *rest, const ulna_pose_layer *layers,
                     uint32_t layer_count, ulna_pose *pose);
 ULNA_KERNEL_DECLARE(ulna_joints_difference, const ulna_pose *source, const ulna_pose *reference,
                     ulna_pose *difference);
-ULNA_KERNEL_DECLARE(ulna_joints_add, const ulna_layer *difference, ulna_pose *pose);
+ULNA_KERNEL_DECLARE(ulna_joints_add, const ulna_pose_layer *difference, ulna_pose *pose);
 
 ULNA_KERNEL_DECLARE(ulna_joints_to_model, const ulna_skeleton *skeleton, const ulna_pose *pose,
                     ulna_matrix *model);

@@ -65,7 +65,7 @@ static uint32_t find_repeat(const ulna_skeleton *skeleton, const char *name, uin
     return matches ? found.joint : ULNA_NONE;
 }
 
-uint32_t ulna_skeleton_find(const ulna_skeleton *skeleton, const char *name) {
+uint32_t ulna_skeleton_find_joint(const ulna_skeleton *skeleton, const char *name) {
     return find_repeat(skeleton, name, 0);
 }
 
@@ -92,5 +92,5 @@ uint32_t ulna_skeleton_find_target(const ulna_skeleton *skeleton, const ulna_tar
             return (uint32_t)target->object;
         }
     }
-    return named ? ulna_skeleton_find(skeleton, target->name) : ULNA_NONE;
+    return named ? ulna_skeleton_find_joint(skeleton, target->name) : ULNA_NONE;
 }
