@@ -31,7 +31,7 @@ static const cli_option options[] = {
     {0},
 };
 
-typedef struct session {
+typedef struct playback {
     double dt, steps, speed;
     cli_input input;
     const ulna_clip *clip;
@@ -40,7 +40,7 @@ typedef struct session {
     void *animator_memory;
     play_script script;
     play_stage stage;
-} session;
+} playback;
 
 /* Leaves `number` as it is if the flag was not given. */
 static bool read_number(const cli_arguments *arguments, const char *name, double *number) {
@@ -48,7 +48,7 @@ static bool read_number(const cli_arguments *arguments, const char *name, double
     return !flag.value || cli_number(arguments, &flag, number);
 }
 
-static int read_numbers(const cli_arguments *arguments, session *play) {
+static int read_numbers(const cli_arguments *arguments, playback *play) {
     if (!read_number(arguments, "dt", &play->dt) ||
         !read_number(arguments, "steps", &play->steps) ||
         !read_number(arguments, "speed", &play->speed)) {
@@ -85,7 +85,7 @@ static int check_choices(const cli_arguments *arguments) {
     return EXIT_SUCCESS;
 }
 
-static int open_graph(const cli_arguments *arguments, session *play) {
+static int open_graph(const cli_arguments *arguments, playback *play) {
     const char *path = cli_value(arguments, "graph");
     ulna_error error;
     if (path && ulna_graph_read(path, &play->graph_file, &error)) {
@@ -104,7 +104,7 @@ static uint32_t root_parts(const cli_arguments *arguments) {
     return cli_has(arguments, "root-motion") ? ULNA_ROOT_MOTION : 0;
 }
 
-static int open_stage(const cli_arguments *arguments, session *play) {
+static int open_stage(const cli_arguments *arguments, playback *play) {
     const ulna_asset *asset = play->input.asset;
     const ulna_animator_desc desc = {.asset = play->clip ? NULL : asset,
                                      .skeleton = ulna_asset_skeleton(asset),
@@ -128,7 +128,7 @@ static int open_stage(const cli_arguments *arguments, session *play) {
     return EXIT_SUCCESS;
 }
 
-static void start_clip(const cli_arguments *arguments, const session *play) {
+static void start_clip(const cli_arguments *arguments, const playback *play) {
     const ulna_play how = {.mode = cli_has(arguments, "once")        ? ULNA_ONCE
                                    : cli_has(arguments, "ping-pong") ? ULNA_PING_PONG
                                                                      : ULNA_LOOP,
@@ -145,7 +145,7 @@ static ulna_time step_length(double dt, uint32_t index) {
     return (ulna_time)whole + llround(part * (index + 1)) - llround(part * index);
 }
 
-static void take_steps(const cli_arguments *arguments, session *play) {
+static void take_steps(const cli_arguments *arguments, playback *play) {
     if (play->clip) {
         start_clip(arguments, play);
     }
@@ -156,7 +156,7 @@ static void take_steps(const cli_arguments *arguments, session *play) {
 }
 
 static int run(const cli_arguments *arguments) {
-    session play = {.speed = 1};
+    playback play = {.speed = 1};
     int status = check_choices(arguments);
     status = status ? status : read_numbers(arguments, &play);
     status = status ? status : cli_open(arguments->operands[0], &play.input);

@@ -21,13 +21,10 @@ static void inverses_are_within_rounding(void **state) {
     for (int i = 0; i < 20000; i++) {
         const ulna_vec3 v = random_vec3(&seed, -1, 1);
         assert_rounded(ulna_atan2(v.y, v.x), atan2((double)v.y, (double)v.x));
-        assert_rounded(ulna_acos(v.z), acos((double)v.z));
     }
-    assert_true(ulna_atan2(0, 0) == 0 && ulna_acos(1.001F) == 0);
+    assert_true(ulna_atan2(0, 0) == 0);
     assert_rounded(ulna_atan2(0, -FLT_MAX), ULNA_PI);
     assert_rounded(ulna_atan2(-FLT_MIN, 0), -ULNA_PI / 2);
-    assert_rounded(ulna_acos(-1.001F), ULNA_PI);
-    assert_rounded(ulna_acos(1 - FLT_EPSILON), acos(1.0 - FLT_EPSILON));
 }
 
 static void slerp_keeps_an_even_pace_on_the_shorter_arc(void **state) {

@@ -54,7 +54,7 @@ const ulna_clip *clip_holding(const char *name, float x) {
     return clip_of((move){name, 1, .from.translation.x = x, .to.translation.x = x});
 }
 
-ulna_result graph_try(const char *json, const ulna_graph **graph, ulna_error *error) {
+static ulna_result graph_try(const char *json, const ulna_graph **graph, ulna_error *error) {
     const size_t size = strlen(json);
     char *text = test_memory(size);
     for (size_t i = 0; i < size; i++) {

@@ -21,7 +21,6 @@ const ulna_clip *clip_of(move what);
 const ulna_clip *clip_holding(const char *name, float x);
 
 /* In `json`, single quotes stand for double ones. */
-ulna_result graph_try(const char *json, const ulna_graph **graph, ulna_error *error);
 const ulna_graph *graph_of(const char *json);
 
 enum { ACTOR_EVENTS = 4096 };

@@ -24,7 +24,7 @@ static const cli_option options[] = {
     {0},
 };
 
-typedef struct session {
+typedef struct rendering {
     cli_studio studio;
     ulna_shot shot;
     bool film;
@@ -32,10 +32,10 @@ typedef struct session {
     play_script script;
     cli_progress progress;
     uint32_t pictures_begun;
-} session;
+} rendering;
 
 static void steer(void *user, const ulna_stage *stage) {
-    play_script *script = &((session *)user)->script;
+    play_script *script = &((rendering *)user)->script;
     const ulna_stage_info info = ulna_stage_describe(stage);
     const uint32_t next = script->next;
     for (uint32_t i = 0; script->count && i < info.count; i++) {
@@ -46,7 +46,7 @@ static void steer(void *user, const ulna_stage *stage) {
 }
 
 static void adjust(void *user, ulna_view *view) {
-    session *render = user;
+    rendering *render = user;
     cli_look_apply(&render->studio.look, view);
     if (render->film) {
         cli_progress_show(&render->progress,
@@ -54,7 +54,7 @@ static void adjust(void *user, ulna_view *view) {
     }
 }
 
-static int read_options(const cli_arguments *arguments, session *render) {
+static int read_options(const cli_arguments *arguments, rendering *render) {
     const char *output = cli_value(arguments, "output");
     render->film = cli_has_extension(output, ".webp");
     if (!render->film && !cli_has_extension(output, ".png")) {
@@ -91,7 +91,7 @@ static int read_options(const cli_arguments *arguments, session *render) {
 }
 
 /* Frames divide the duration evenly, so that a looping clip makes a seamless film. */
-static void plan_film(session *render) {
+static void plan_film(rendering *render) {
     ulna_stage_desc *desc = &render->studio.stage_desc;
     desc->loop = true;
     desc->every_clip = !desc->clip && !desc->graph;
@@ -117,7 +117,7 @@ static int check_output(const cli_arguments *arguments, const cli_input *input) 
                : EXIT_SUCCESS;
 }
 
-static int print_report(const cli_arguments *arguments, const session *render,
+static int print_report(const cli_arguments *arguments, const rendering *render,
                         const ulna_draw_report *drawn, size_t size) {
     const cli_studio *studio = &render->studio;
     const ulna_frame_counters counters = ulna_stage_describe(studio->stage).counters;
@@ -142,7 +142,7 @@ static int print_report(const cli_arguments *arguments, const session *render,
     return EXIT_SUCCESS;
 }
 
-static int shoot(const cli_arguments *arguments, session *render) {
+static int shoot(const cli_arguments *arguments, rendering *render) {
     const cli_studio *studio = &render->studio;
     ulna_bytes file = {0};
     ulna_draw_report drawn = {0};
@@ -161,7 +161,7 @@ static int shoot(const cli_arguments *arguments, session *render) {
 }
 
 static int run(const cli_arguments *arguments) {
-    session render = {.rate = DEFAULT_RATE};
+    rendering render = {.rate = DEFAULT_RATE};
     cli_studio *studio = &render.studio;
     int status = read_options(arguments, &render);
     status = status ? status : cli_studio_open_input(arguments, studio);

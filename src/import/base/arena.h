@@ -38,4 +38,9 @@ char *ulna_arena_text(ulna_arena *arena, const char *text, size_t length, ulna_e
 char *ulna_arena_format(ulna_arena *arena, ulna_error *error, const char *format, ...)
     ULNA_PRINTF(3);
 
+/* The code to return after a call that gave NULL or false has filled `error`. */
+static inline ulna_result ulna_failure(const ulna_error *error) {
+    return error && error->code != ULNA_OK ? error->code : ULNA_ERROR_MEMORY;
+}
+
 #endif

@@ -3,6 +3,8 @@
 #include "import/base/headroom.h"
 
 #include <errno.h>
+#include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* jansson 2.14 runs off the end of a long string if its buffer, which doubles, cannot grow. */
@@ -36,4 +38,26 @@ ulna_result ulna_json_parse(const char *text, size_t size, json_t **root, ulna_e
                          fault.line, fault.column, fault.text);
     }
     return result;
+}
+
+const char *ulna_json_text(const json_t *value, ulna_arena *arena, ulna_error *error) {
+    /* Seventeen digits give back any double, but spoil those that a person typed. */
+    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG));
+    json_t *again = NULL;
+    if (!text ||
+        ulna_json_load(text, strlen(text), JSON_DECODE_ANY | JSON_ALLOW_NUL, &again, NULL, NULL)) {
+        free(text);
+        text = NULL;
+    } else if (!json_equal(value, again)) {
+        free(text);
+        text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    }
+    json_decref(again);
+    if (!text) {
+        ulna_error_set(error, ULNA_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    const char *copy = ulna_arena_text(arena, text, strlen(text), error);
+    free(text);
+    return copy;
 }

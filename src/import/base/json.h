@@ -1,8 +1,8 @@
-/* Reading JSON. */
+/* Reading JSON, and quoting it. */
 #ifndef ULNA_JSON_H
 #define ULNA_JSON_H
 
-#include "runtime/base/error.h"
+#include "import/base/arena.h"
 
 #include <jansson.h>
 
@@ -16,5 +16,8 @@ ulna_result ulna_json_load(const char *text, size_t size, size_t flags, json_t *
 /* For files that people write by hand. Allows a byte-order mark, and refuses a repeated key. A
  * message gives the line and column. */
 ulna_result ulna_json_parse(const char *text, size_t size, json_t **root, ulna_error *error);
+
+/* Any JSON as compact text, with 0.1 written as 0.1. NULL without memory. */
+const char *ulna_json_text(const json_t *value, ulna_arena *arena, ulna_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* The 24 turns that take axes to axes. */
-#ifndef ULNA_AXES_H
-#define ULNA_AXES_H
+#ifndef ULNA_EDIT_AXES_H
+#define ULNA_EDIT_AXES_H
 
 #include "runtime/base/error.h"
 #include "ulna/edit.h"

@@ -1,10 +1,8 @@
 #include "import/edit/bones.h"
 
+#include "import/base/order.h"
 #include "import/edit/axes.h"
 #include "runtime/base/algebra.h"
-#include "runtime/base/sort.h"
-
-#include <stdlib.h>
 
 /* Enough to settle ties in spite of rounding, and too little to outweigh a bone. */
 #define LARGE_TURN_PENALTY 1e-4F
@@ -51,11 +49,7 @@ ulna_quat ulna_bearings_best_turn(const ulna_bearings *bearings) {
     return best;
 }
 
-static int by_value(const void *a, const void *b) {
-    return ULNA_COMPARE(*(const float *)a, *(const float *)b);
-}
-
 float ulna_median_ratio(float *ratios, uint32_t count) {
-    qsort(ratios, count, sizeof *ratios, by_value);
+    ulna_sort_floats(ratios, count);
     return count ? ratios[count / 2] : 1;
 }

@@ -26,7 +26,8 @@ typedef struct fitter {
     bool *holders;  /* Nodes such as Blender's Armature, which exporters turn and scale freely. */
 } fitter;
 
-float ulna_matrix_mean_scale(const ulna_matrix *matrix) {
+/* The root mean square of the lengths of a matrix's axes. */
+static float mean_scale(const ulna_matrix *matrix) {
     float sum = 0;
     for (int axis = 0; axis < 3; axis++) {
         sum += vec3_dot(matrix_column(matrix, axis), matrix_column(matrix, axis));
@@ -203,7 +204,7 @@ static void try_same_locals(fitter *work) {
     const ulna_matrix matrix = ulna_matrix_mul(&fit->to.gaps[fit->from.partners[work->top]], &undo);
     ulna_transform world = ulna_matrix_to_transform(&matrix, &ULNA_TRANSFORM_IDENTITY);
     if (work->bone_count > 0) {
-        const float factor = settle_ratio(fit->world.scale.x / ulna_matrix_mean_scale(&matrix));
+        const float factor = settle_ratio(fit->world.scale.x / mean_scale(&matrix));
         world.scale = vec3_scale(world.scale, factor);
     }
     if (fits_far_better(work, &world)) {
@@ -230,7 +231,7 @@ static ulna_frame frame_at_rest(const ulna_fit *fit, uint32_t node) {
     ulna_matrix undo;
     if (ulna_matrix_invert(&from, &undo)) {
         const ulna_matrix frame = ulna_matrix_mul(&undo, &fit->to.rests[fit->from.partners[node]]);
-        const float scale = ulna_matrix_mean_scale(&frame);
+        const float scale = mean_scale(&frame);
         if (isnormal(scale)) {
             return (ulna_frame){ulna_matrix_to_transform(&frame, &ULNA_TRANSFORM_IDENTITY).rotation,
                                 settle_ratio(scale)};

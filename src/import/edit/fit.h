@@ -36,7 +36,4 @@ bool ulna_fit_create(ulna_fit *fit, const ulna_model *source, const ulna_model *
 /* Whether a paired node of `from` hangs from the partner of what its own partner hangs from. */
 bool ulna_fit_hangs_alike(const ulna_fit *fit, uint32_t node);
 
-/* The root mean square of the lengths of a matrix's axes. */
-float ulna_matrix_mean_scale(const ulna_matrix *matrix);
-
 #endif

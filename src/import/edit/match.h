@@ -1,6 +1,6 @@
 /* Finding things by name. */
-#ifndef ULNA_MATCH_H
-#define ULNA_MATCH_H
+#ifndef ULNA_EDIT_MATCH_H
+#define ULNA_EDIT_MATCH_H
 
 #include "import/model/model.h"
 #include "runtime/base/suggest.h"

@@ -1,9 +1,8 @@
 #include "import/edit/timeline.h"
 
 #include "import/base/limits.h"
-#include "runtime/base/sort.h"
+#include "import/base/order.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool changes_at(const ulna_sampler *keys, uint32_t key) {
@@ -35,13 +34,9 @@ static ulna_time *list_keys(const ulna_sampler *keys, ulna_time step, ulna_time 
     return out;
 }
 
-static int by_time(const void *a, const void *b) {
-    return ULNA_COMPARE(*(const ulna_time *)a, *(const ulna_time *)b);
-}
-
 /* Sorts, drops repeats and what lies past the last time that is wanted, and returns the count. */
 static size_t put_in_order(ulna_time *times, size_t count, ulna_time last) {
-    qsort(times, count, sizeof *times, by_time);
+    ulna_sort_times(times, count);
     size_t kept = 1;
     for (size_t i = 1; i < count && times[i] <= last; i++) {
         times[kept] = times[i];

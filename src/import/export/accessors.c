@@ -1,6 +1,7 @@
 #include "import/export/accessors.h"
 
 #include "import/unpack/unpack.h"
+#include "runtime/base/algebra.h"
 
 #include <libdeflate.h>
 #include <stdio.h>
@@ -94,7 +95,7 @@ static json_t *write_sparse(ulna_document *document, const ulna_vec3 *deltas, ui
     const uint32_t values = vertices + listed * (uint32_t)sizeof vertices;
     ulna_buffer_append(binary, NULL, listed * (sizeof vertices + sizeof *deltas));
     for (uint32_t vertex = 0, i = 0; vertex < count; vertex++) {
-        if (ulna_delta_moves(deltas[vertex])) {
+        if (!vec3_is_zero(deltas[vertex])) {
             ulna_buffer_patch(binary, vertices + i * sizeof vertex, &vertex, sizeof vertex);
             ulna_buffer_patch(binary, values + i * sizeof *deltas, &deltas[vertex], sizeof *deltas);
             i++;
@@ -112,7 +113,7 @@ json_t *ulna_export_deltas(ulna_document *document, ulna_accessor_use use, const
     enum { SPARSE_JSON_SIZE = 150 };
     uint32_t moved = 0;
     for (uint32_t vertex = 0; vertex < count; vertex++) {
-        moved += ulna_delta_moves(deltas[vertex]);
+        moved += !vec3_is_zero(deltas[vertex]);
     }
     const ulna_accessor_data dense = ulna_float_data(use, ULNA_FLOAT3, count, deltas);
     if (moved * (sizeof moved + sizeof *deltas) + SPARSE_JSON_SIZE >= count * sizeof *deltas) {

@@ -1,10 +1,10 @@
 #include "import/export/track.h"
 
+#include "import/base/number.h"
+#include "import/base/order.h"
 #include "import/export/properties.h"
 #include "runtime/base/algebra.h"
-#include "runtime/base/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Each interpolation can follow those before it, given keys around their steps. */
@@ -17,10 +17,6 @@ static ulna_interpolation richest_interpolation(const ulna_track_source *source)
         }
     }
     return richest;
-}
-
-static int by_time(const void *a, const void *b) {
-    return ULNA_COMPARE(*(const ulna_time *)a, *(const ulna_time *)b);
 }
 
 static float to_seconds(ulna_time time) {
@@ -54,7 +50,7 @@ static ulna_time *gather_times(ulna_document *document, const ulna_track_source 
         times[count++] = source->end;
     }
     if (source->piece_count > 1) {
-        qsort(times, count, sizeof *times, by_time);
+        ulna_sort_times(times, count);
     }
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || times[i] != times[track->key_count - 1]) {
@@ -122,10 +118,6 @@ static curve_point evaluate(const curve *of, uint32_t next, ulna_time time) {
                          u == 1 ? arriving : leaving + u * (2 * square + 3 * u * cube)};
 }
 
-static float narrow(double value) {
-    return (float)fmax(-FLT_MAX, fmin(value, FLT_MAX));
-}
-
 static float *track_row(const ulna_track *track, size_t key, size_t part) {
     return track->values +
            (track->interpolation == ULNA_CUBIC ? key * 3 + part : key) * track->width;
@@ -150,11 +142,11 @@ static void write_piece(const ulna_track_piece *piece, const ulna_time *times, u
         for (of.component = 0; of.component < of.width; of.component++) {
             const size_t column = piece->first * components + of.component;
             const curve_point after = evaluate(&of, next, times[key]);
-            track_row(track, key, VALUE)[column] = narrow(after.value);
+            track_row(track, key, VALUE)[column] = ulna_narrow(after.value);
             if (track->interpolation == ULNA_CUBIC) {
                 track_row(track, key, IN_TANGENT)[column] =
-                    narrow(evaluate(&of, before, times[key]).slope);
-                track_row(track, key, OUT_TANGENT)[column] = narrow(after.slope);
+                    ulna_narrow(evaluate(&of, before, times[key]).slope);
+                track_row(track, key, OUT_TANGENT)[column] = ulna_narrow(after.slope);
             }
         }
     }
@@ -171,8 +163,8 @@ static void normalize_rotations(ulna_track *track) {
         for (int i = 0; track->interpolation == ULNA_CUBIC && i < 4; i++) {
             float *in = track_row(track, key, IN_TANGENT),
                   *out = track_row(track, key, OUT_TANGENT);
-            in[i] = narrow(in[i] * shrink);
-            out[i] = narrow(out[i] * shrink);
+            in[i] = ulna_narrow(in[i] * shrink);
+            out[i] = ulna_narrow(out[i] * shrink);
         }
     }
 }

@@ -112,7 +112,7 @@ static bool read_templates(fbx_graph *graph) {
 }
 
 /* Text files write Class::name, and binary ones name, 0, 1, Class. */
-fbx_text ulna_fbx_strip_class(const fbx_graph *graph, fbx_text name) {
+static fbx_text strip_class(const fbx_graph *graph, fbx_text name) {
     const char *separator = graph->tree.binary ? "\0\1" : "::";
     for (size_t i = 0; i + 2 <= name.size; i++) {
         if (memcmp(name.chars + i, separator, 2) == 0) {
@@ -124,7 +124,7 @@ fbx_text ulna_fbx_strip_class(const fbx_graph *graph, fbx_text name) {
 }
 
 fbx_text ulna_fbx_name(const fbx_graph *graph, const fbx_object *object) {
-    return ulna_fbx_strip_class(graph, fbx_string(object->record, graph->legacy ? 0 : 1));
+    return strip_class(graph, fbx_string(object->record, graph->legacy ? 0 : 1));
 }
 
 fbx_text ulna_fbx_subtype(const fbx_graph *graph, const fbx_object *object) {

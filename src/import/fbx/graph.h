@@ -67,7 +67,6 @@ fbx_object *ulna_fbx_lookup(const fbx_graph *graph, const fbx_record *record, ui
 
 /* Without its class. */
 fbx_text ulna_fbx_name(const fbx_graph *graph, const fbx_object *object);
-fbx_text ulna_fbx_strip_class(const fbx_graph *graph, fbx_text name);
 fbx_text ulna_fbx_subtype(const fbx_graph *graph, const fbx_object *object);
 
 /* The property of its destination that a link leads to, or "". */

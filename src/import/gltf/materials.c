@@ -1,8 +1,8 @@
 /* Materials, lights and cameras. What a clip can animate is read by the table of pointers. */
+#include "import/base/json.h"
 #include "import/gltf/format.h"
 #include "import/gltf/pointer.h"
 #include "import/gltf/steps.h"
-#include "import/model/event_json.h"
 #include "runtime/base/blob.h"
 
 #define UNLIT "KHR_materials_unlit"

@@ -1,6 +1,7 @@
 /* Morph targets, cut down to the vertices that they move. Sparse accessors are never spread out. */
 #include "import/base/limits.h"
 #include "import/gltf/mesh.h"
+#include "runtime/base/algebra.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,10 +15,6 @@ typedef struct delta_list {
     ulna_vec3 *deltas[KIND_COUNT];
     bool used[KIND_COUNT];
 } delta_list;
-
-static bool is_zero(ulna_vec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
-}
 
 /* Adds those of `count` vertices that any delta changes. `vertex` numbers the first in the mesh. */
 static void add_block(delta_list *list, const gltf_accessor *const accessors[KIND_COUNT],
@@ -38,8 +35,8 @@ static void add_block(delta_list *list, const gltf_accessor *const accessors[KIN
                 delta = (ulna_vec3){0, 0, 0};
             }
             list->deltas[kind][list->count] = delta;
-            list->used[kind] |= !is_zero(delta);
-            changes |= !is_zero(delta);
+            list->used[kind] |= !vec3_is_zero(delta);
+            changes |= !vec3_is_zero(delta);
         }
         list->vertices[list->count] = vertex + i;
         list->count += changes;

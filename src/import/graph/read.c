@@ -6,12 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIELD(type, name_, reader, field)                                                          \
-    { .name = (name_), .read = (reader), .offset = offsetof(type, field) }
-
-#define COMMENT                                                                                    \
-    { .name = "comment", .read = ulna_key_pass_over }
-
 static ulna_result require(const ulna_key_context *context, json_t *object, const char *key) {
     return json_object_get(object, key)
                ? ULNA_OK
@@ -30,11 +24,12 @@ static ulna_result read_blend(const ulna_key_context *context, json_t *value, vo
 }
 
 static ulna_result read_point(const ulna_key_context *context, json_t *value, void *field) {
-    static const ulna_key keys[] = {FIELD(ulna_blend_point, "clip", ulna_key_read_name, clip),
-                                    FIELD(ulna_blend_point, "at", ulna_read_place, at),
-                                    FIELD(ulna_blend_point, "mirror", ulna_key_read_switch, mirror),
-                                    COMMENT,
-                                    {0}};
+    static const ulna_key keys[] = {
+        ULNA_KEY("clip", ulna_key_read_name, ulna_blend_point, clip),
+        ULNA_KEY("at", ulna_read_place, ulna_blend_point, at),
+        ULNA_KEY("mirror", ulna_key_read_switch, ulna_blend_point, mirror),
+        ULNA_COMMENT_KEY,
+        {0}};
     const ulna_result result = ulna_keys_read(context, keys, value, field);
     return result ? result
                   : require(context, value, json_object_get(value, "clip") ? "at" : "clip");
@@ -68,16 +63,16 @@ static ulna_result check_places(const ulna_key_context *context, const ulna_stat
 static ulna_key_reader read_inner_states;
 
 static ulna_result read_state(const ulna_key_context *context, json_t *value, void *field) {
-    static const ulna_key keys[] = {FIELD(ulna_state, "name", ulna_key_read_name, name),
-                                    FIELD(ulna_state, "clip", ulna_key_read_name, clip),
-                                    FIELD(ulna_state, "blend", read_blend, blend),
-                                    FIELD(ulna_state, "input", ulna_read_input, input),
-                                    FIELD(ulna_state, "mode", ulna_read_mode, mode),
-                                    FIELD(ulna_state, "mirror", ulna_key_read_switch, mirror),
+    static const ulna_key keys[] = {ULNA_KEY("name", ulna_key_read_name, ulna_state, name),
+                                    ULNA_KEY("clip", ulna_key_read_name, ulna_state, clip),
+                                    ULNA_KEY("blend", read_blend, ulna_state, blend),
+                                    ULNA_KEY("input", ulna_read_input, ulna_state, input),
+                                    ULNA_KEY("mode", ulna_read_mode, ulna_state, mode),
+                                    ULNA_KEY("mirror", ulna_key_read_switch, ulna_state, mirror),
                                     {.name = "points", .read = read_points},
                                     {.name = "states", .read = read_inner_states},
                                     {.name = "speed", .read = read_speed},
-                                    COMMENT,
+                                    ULNA_COMMENT_KEY,
                                     {0}};
     const ulna_result result = ulna_keys_read(context, keys, value, field);
     return result ? result : check_places(context, field, json_object_get(value, "points"));
@@ -104,14 +99,14 @@ static ulna_result read_when(const ulna_key_context *context, json_t *value, voi
 
 static ulna_result read_transition(const ulna_key_context *context, json_t *value, void *field) {
     static const ulna_key keys[] = {
-        FIELD(ulna_transition, "from", ulna_key_read_name, from),
-        FIELD(ulna_transition, "to", ulna_key_read_name, to),
-        FIELD(ulna_transition, "exit", ulna_read_exit, exit_time),
-        FIELD(ulna_transition, "fade", ulna_read_seconds, fade),
-        FIELD(ulna_transition, "inertial", ulna_key_read_switch, inertial),
-        FIELD(ulna_transition, "sync", ulna_key_read_switch, sync),
+        ULNA_KEY("from", ulna_key_read_name, ulna_transition, from),
+        ULNA_KEY("to", ulna_key_read_name, ulna_transition, to),
+        ULNA_KEY("exit", ulna_read_exit, ulna_transition, exit_time),
+        ULNA_KEY("fade", ulna_read_seconds, ulna_transition, fade),
+        ULNA_KEY("inertial", ulna_key_read_switch, ulna_transition, inertial),
+        ULNA_KEY("sync", ulna_key_read_switch, ulna_transition, sync),
         {.name = "when", .read = read_when},
-        COMMENT,
+        ULNA_COMMENT_KEY,
         {0}};
     const ulna_result result = ulna_keys_read(context, keys, value, field);
     return result ? result : require(context, value, "to");
@@ -145,14 +140,14 @@ static ulna_result read_weight(const ulna_key_context *context, json_t *value, v
 
 static ulna_result read_layer(const ulna_key_context *context, json_t *value, void *field) {
     static const ulna_key keys[] = {
-        FIELD(ulna_graph_layer, "name", ulna_key_read_name, name),
-        FIELD(ulna_graph_layer, "additive", ulna_key_read_switch, additive),
-        FIELD(ulna_graph_layer, "reference", ulna_key_read_name, reference),
+        ULNA_KEY("name", ulna_key_read_name, ulna_graph_layer, name),
+        ULNA_KEY("additive", ulna_key_read_switch, ulna_graph_layer, additive),
+        ULNA_KEY("reference", ulna_key_read_name, ulna_graph_layer, reference),
         {.name = "states", .read = read_states},
         {.name = "transitions", .read = read_transitions},
         {.name = "mask", .read = read_mask},
         {.name = "weight", .read = read_weight},
-        COMMENT,
+        ULNA_COMMENT_KEY,
         {0}};
     return ulna_keys_read(context, keys, value, field);
 }
@@ -173,10 +168,10 @@ static ulna_result read_parameters(const ulna_key_context *context, json_t *valu
 
 static ulna_result compile(const ulna_key_context *context, json_t *root, ulna_bytes *graph) {
     static const ulna_key keys[] = {
-        FIELD(ulna_graph_desc, "root_joint", ulna_key_read_name, root_joint),
+        ULNA_KEY("root_joint", ulna_key_read_name, ulna_graph_desc, root_joint),
         {.name = "parameters", .read = read_parameters},
         {.name = "layers", .read = read_layers},
-        COMMENT,
+        ULNA_COMMENT_KEY,
         {0}};
     ulna_graph_desc desc = {0};
     ulna_result result = ulna_keys_read(context, keys, root, &desc);

@@ -7,13 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Too large a number stays too large, for the graph's checks to name. */
-static float to_float(double number) {
-    return (float)fmax(-FLT_MAX, fmin(number, FLT_MAX));
-}
-
 static ulna_result read_number(const ulna_key_context *context, json_t *value, float *number) {
-    *number = to_float(json_number_value(value));
+    *number = ulna_narrow(json_number_value(value));
     return json_is_number(value) ? ULNA_OK : ulna_key_refuse(context, "a number", value);
 }
 
@@ -53,7 +48,7 @@ ulna_result ulna_read_mode(const ulna_key_context *context, json_t *value, void 
 }
 
 ulna_result ulna_read_exit(const ulna_key_context *context, json_t *value, void *field) {
-    const float share = *(float *)field = to_float(json_number_value(value));
+    const float share = *(float *)field = ulna_narrow(json_number_value(value));
     return share > 0 && share <= 1
                ? ULNA_OK
                : ulna_key_refuse(context, "a share of the cycle, above 0 and up to 1", value);
@@ -69,7 +64,7 @@ ulna_result ulna_read_factor(const ulna_key_context *context, json_t *value, flo
     if (json_is_string(value)) {
         return ulna_key_read_name(context, value, parameter);
     }
-    *number = to_float(json_number_value(value));
+    *number = ulna_narrow(json_number_value(value));
     return *number != 0
                ? ULNA_OK
                : ulna_key_refuse(context, "a number other than 0, or a parameter's name", value);
@@ -89,7 +84,7 @@ static bool parse_comparison(const char *text, ulna_condition *condition) {
             const char *start = text + length + strspn(text + length, " ");
             const char *end = ulna_parse_number(start, strchr(start, '\0'), &number);
             condition->comparison = signs[i].comparison;
-            condition->value = to_float(number);
+            condition->value = ulna_narrow(number);
             return end && !end[strspn(end, " ")];
         }
     }

@@ -2,7 +2,7 @@
 #ifndef ULNA_GRAPH_VALUES_H
 #define ULNA_GRAPH_VALUES_H
 
-#include "import/settings/keys.h"
+#include "import/base/keys.h"
 #include "ulna/graph.h"
 
 ulna_key_reader ulna_read_place, ulna_read_input, ulna_read_mode, ulna_read_exit, ulna_read_seconds,

@@ -3,6 +3,7 @@
 #define ULNA_IMPORT_MESH_DRAFT_H
 
 #include "import/mesh/slots.h"
+#include "runtime/base/algebra.h"
 #include "runtime/mesh/format.h"
 
 /* Rising. */
@@ -69,15 +70,11 @@ static inline ulna_vec3 morph_delta(const ulna_model_mesh *mesh, const ulna_mode
     return arrays[attribute] ? arrays[attribute][entry] : (ulna_vec3){0, 0, 0};
 }
 
-static inline bool delta_moves(ulna_vec3 delta) {
-    return delta.x != 0 || delta.y != 0 || delta.z != 0;
-}
-
 static inline bool morph_entry_moves(const ulna_model_mesh *mesh, const ulna_model_morph *morph,
                                      uint32_t entry) {
-    return delta_moves(morph_delta(mesh, morph, MESH_POSITION, entry)) ||
-           delta_moves(morph_delta(mesh, morph, MESH_NORMAL, entry)) ||
-           delta_moves(morph_delta(mesh, morph, MESH_TANGENT, entry));
+    return !vec3_is_zero(morph_delta(mesh, morph, MESH_POSITION, entry)) ||
+           !vec3_is_zero(morph_delta(mesh, morph, MESH_NORMAL, entry)) ||
+           !vec3_is_zero(morph_delta(mesh, morph, MESH_TANGENT, entry));
 }
 
 #endif

@@ -47,7 +47,7 @@ static bool complete_normals(mesh_draft *draft) {
         /* A unit normal keeps its bits, so that importing an export changes nothing. */
         if (fabsf(vec3_dot(given, given) - 1) < 1e-5F) {
             draft->normals[vertex] = given;
-        } else if (delta_moves(given)) {
+        } else if (!vec3_is_zero(given)) {
             draft->normals[vertex] = unit_or_up((direction){given.x, given.y, given.z});
         } else {
             faces = faces ? faces : sum_faces(draft);

@@ -1,4 +1,5 @@
 #include "import/mesh/draft.h"
+#include "runtime/base/algebra.h"
 #include "runtime/base/sort.h"
 
 #include <math.h>
@@ -31,7 +32,7 @@ static void number_vertices(const writer *w) {
 /* The stored vertex that an entry moves, or ULNA_NONE. Its twins' entries say the same. */
 static uint32_t moved_vertex(const writer *w, const ulna_model_morph *morph, uint32_t attribute,
                              uint32_t entry) {
-    return delta_moves(morph_delta(w->source, morph, attribute, entry))
+    return !vec3_is_zero(morph_delta(w->source, morph, attribute, entry))
                ? w->numbers[morph->vertices[entry]]
                : ULNA_NONE;
 }

@@ -8,20 +8,11 @@ typedef struct survey {
     float *reaches, *local_reaches;
 } survey;
 
-/* Unlike fminf and fmaxf, these are one instruction. A NaN as `fresh` is passed over all the same.
- */
-static float lesser(float fresh, float known) {
-    return fresh < known ? fresh : known;
-}
-
-static float greater(float fresh, float known) {
-    return fresh > known ? fresh : known;
-}
-
 static void include_point(survey *found, ulna_vec3 p) {
     const ulna_vec3 low = found->low, high = found->high;
-    found->low = (ulna_vec3){lesser(p.x, low.x), lesser(p.y, low.y), lesser(p.z, low.z)};
-    found->high = (ulna_vec3){greater(p.x, high.x), greater(p.y, high.y), greater(p.z, high.z)};
+    found->low = (ulna_vec3){float_min(p.x, low.x), float_min(p.y, low.y), float_min(p.z, low.z)};
+    found->high =
+        (ulna_vec3){float_max(p.x, high.x), float_max(p.y, high.y), float_max(p.z, high.z)};
 }
 
 static float box_diagonal(const survey *found) {
@@ -31,8 +22,8 @@ static float box_diagonal(const survey *found) {
 /* Where a node carries a point of its own space. Notes how far that is from the node. */
 static inline ulna_vec3 carry(survey *found, uint32_t node, ulna_vec3 local) {
     const ulna_vec3 offset = matrix_apply_direction(&found->matrices[node], local);
-    found->reaches[node] = greater(vec3_length(offset), found->reaches[node]);
-    found->local_reaches[node] = greater(vec3_length(local), found->local_reaches[node]);
+    found->reaches[node] = float_max(vec3_length(offset), found->reaches[node]);
+    found->local_reaches[node] = float_max(vec3_length(local), found->local_reaches[node]);
     return vec3_add(offset, matrix_column(&found->matrices[node], 3));
 }
 
@@ -87,11 +78,11 @@ static bool measure_morphs(const ulna_model_mesh *mesh, ulna_arena *arena, ulna_
         const ulna_model_morph *morph = &mesh->morphs[target];
         float longest = 0;
         for (uint32_t i = 0; i < morph->count; i++) {
-            longest = greater(vec3_length(morph->positions[i]), longest);
+            longest = float_max(vec3_length(morph->positions[i]), longest);
         }
         for (uint32_t i = 0; longest > 0 && i < morph->count; i++) {
             overlaps[morph->vertices[i]] += vec3_length(morph->positions[i]) / longest;
-            reach->overlap = greater(overlaps[morph->vertices[i]], reach->overlap);
+            reach->overlap = float_max(overlaps[morph->vertices[i]], reach->overlap);
         }
         reach->longest[target] = longest;
     }

@@ -3,31 +3,8 @@
 #include "import/base/json.h"
 #include "import/model/frame_grid.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
-
-const char *ulna_json_text(const json_t *value, ulna_arena *arena, ulna_error *error) {
-    /* Seventeen digits give back any double, but spoil those that a person typed. */
-    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG));
-    json_t *again = NULL;
-    if (!text ||
-        ulna_json_load(text, strlen(text), JSON_DECODE_ANY | JSON_ALLOW_NUL, &again, NULL, NULL)) {
-        free(text);
-        text = NULL;
-    } else if (!json_equal(value, again)) {
-        free(text);
-        text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
-    }
-    json_decref(again);
-    if (!text) {
-        ulna_error_set(error, ULNA_ERROR_MEMORY, "out of memory");
-        return NULL;
-    }
-    const char *copy = ulna_arena_text(arena, text, strlen(text), error);
-    free(text);
-    return copy;
-}
 
 static ulna_result read_marker(const json_t *entry, ulna_arena *arena, ulna_marker *marker,
                                ulna_error *error) {

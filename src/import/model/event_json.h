@@ -21,7 +21,4 @@ ulna_result ulna_events_from_json(const json_t *list, ulna_arena *arena, const u
 ulna_result ulna_markers_from_json(const json_t *list, ulna_arena *arena,
                                    const ulna_marker **markers, uint32_t *count, ulna_error *error);
 
-/* Any JSON as compact text, with 0.1 written as 0.1. NULL without memory. */
-const char *ulna_json_text(const json_t *value, ulna_arena *arena, ulna_error *error);
-
 #endif

@@ -29,9 +29,4 @@ ulna_result ulna_model_skeleton(const ulna_model *model, const ulna_destination 
                                 ulna_arena *arena, const ulna_skeleton **skeleton,
                                 ulna_error *error);
 
-/* The code to return after a call that gave NULL or false has filled `error`. */
-static inline ulna_result ulna_failure(const ulna_error *error) {
-    return error && error->code != ULNA_OK ? error->code : ULNA_ERROR_MEMORY;
-}
-
 #endif

@@ -1,8 +1,8 @@
 #include "import/retarget/map.h"
 
 #include "import/base/json.h"
+#include "import/base/keys.h"
 #include "import/edit/match.h"
-#include "import/settings/keys.h"
 
 #include <stdlib.h>
 

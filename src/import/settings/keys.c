@@ -12,19 +12,6 @@
 
 #define MAX_THREADS 1024
 
-ulna_result ulna_key_refuse(const ulna_key_context *context, const char *wanted, json_t *value) {
-    const char *text = json_is_string(value) ? json_string_value(value)
-                                             : ulna_json_text(value, context->arena, NULL);
-    const char *quote = json_is_string(value) ? "\"" : "";
-    return ULNA_FAIL(context->error, ULNA_ERROR_ARGUMENT, "it takes %s, not %s%.60s%s", wanted,
-                     quote, text ? text : "that", quote);
-}
-
-ulna_result ulna_key_read_switch(const ulna_key_context *context, json_t *value, void *field) {
-    *(bool *)field = json_is_true(value);
-    return json_is_boolean(value) ? ULNA_OK : ulna_key_refuse(context, "true or false", value);
-}
-
 static ulna_result read_opposite(const ulna_key_context *context, json_t *value, void *field) {
     const ulna_result result = ulna_key_read_switch(context, value, field);
     *(bool *)field = json_is_false(value);
@@ -109,43 +96,6 @@ static ulna_result read_axis(const ulna_key_context *context, json_t *value, voi
     return ULNA_OK;
 }
 
-static ulna_result read_after(const ulna_key_context *context, const char *before, json_t *value,
-                              const char **text) {
-    if (json_string_length(value) == 0) {
-        return ulna_key_refuse(context, "a name", value);
-    }
-    *text =
-        ulna_arena_format(context->arena, context->error, "%s%s", before, json_string_value(value));
-    return *text ? ULNA_OK : ulna_failure(context->error);
-}
-
-ulna_result ulna_key_read_name(const ulna_key_context *context, json_t *value, void *field) {
-    return read_after(context, "", value, field);
-}
-
-static ulna_result read_path(const ulna_key_context *context, json_t *value, void *field) {
-    const bool is_absolute = json_is_string(value) && json_string_value(value)[0] == '/';
-    return read_after(context, is_absolute ? "" : context->folder, value, field);
-}
-
-void *ulna_key_read_list(const ulna_key_context *context, json_t *list, ulna_key_reader *read,
-                         size_t size, uint32_t *count) {
-    *count = 0;
-    if (!json_is_array(list)) {
-        ulna_key_refuse(context, "a list in square brackets", list);
-        return NULL;
-    }
-    char *items = ulna_arena_allocate(context->arena, json_array_size(list), size, context->error);
-    for (; items && *count < json_array_size(list); ++*count) {
-        if (read(context, json_array_get(list, *count), items + *count * size)) {
-            ulna_error_prefix(context->error, "entry %u", *count + 1);
-            *count = 0;
-            return NULL;
-        }
-    }
-    return items;
-}
-
 static ulna_result read_names(const ulna_key_context *context, json_t *value, void *field) {
     ulna_text_list *list = field;
     list->items =
@@ -155,26 +105,28 @@ static ulna_result read_names(const ulna_key_context *context, json_t *value, vo
 
 static ulna_result read_paths(const ulna_key_context *context, json_t *value, void *field) {
     ulna_text_list *list = field;
-    list->items = ulna_key_read_list(context, value, read_path, sizeof *list->items, &list->count);
+    list->items =
+        ulna_key_read_list(context, value, ulna_key_read_path, sizeof *list->items, &list->count);
     return list->items ? ULNA_OK : ulna_failure(context->error);
 }
 
-#define KEY(name_, reader, type, field)                                                            \
-    .name = (name_), .read = (reader), .offset = offsetof(type, field)
-
 #define SPACE_KEYS(type)                                                                           \
-    {KEY("scale", read_scale, type, space.conversion.scale), .flag = "scale"},                     \
-        {KEY("up", read_axis, type, space.conversion.up), .flag = "up"},                           \
-        {KEY("forward", read_axis, type, space.conversion.forward), .flag = "forward"}, {          \
-        KEY("unit_scale", read_opposite, type, space.ignore_unit_scale), .flag = "no-unit-scale"   \
+    {ULNA_KEY_FIELDS("scale", read_scale, type, space.conversion.scale), .flag = "scale"},         \
+        {ULNA_KEY_FIELDS("up", read_axis, type, space.conversion.up), .flag = "up"},               \
+        {ULNA_KEY_FIELDS("forward", read_axis, type, space.conversion.forward),                    \
+         .flag = "forward"},                                                                       \
+    {                                                                                              \
+        ULNA_KEY_FIELDS("unit_scale", read_opposite, type, space.ignore_unit_scale),               \
+            .flag = "no-unit-scale"                                                                \
     }
 
 static ulna_result read_clip_file(const ulna_key_context *context, json_t *value, void *field) {
-    static const ulna_key keys[] = {
-        {KEY("path", read_path, ulna_clip_file, path)}, SPACE_KEYS(ulna_clip_file), {0}};
+    static const ulna_key keys[] = {ULNA_KEY("path", ulna_key_read_path, ulna_clip_file, path),
+                                    SPACE_KEYS(ulna_clip_file),
+                                    {0}};
     ulna_clip_file *file = field;
     if (!json_is_object(value)) {
-        return read_path(context, value, &file->path);
+        return ulna_key_read_path(context, value, &file->path);
     }
     file->has_own_space = json_object_size(value) > 1;
     ulna_result result = ulna_keys_read(context, keys, value, file);
@@ -203,11 +155,6 @@ static ulna_result read_frames(const ulna_key_context *context, json_t *value, v
                    clip->frames[0] <= clip->frames[1]
                ? ULNA_OK
                : ulna_key_refuse(context, "the first frame and the last, such as [10, 42]", value);
-}
-
-ulna_result ulna_key_pass_over(const ulna_key_context *context, json_t *value, void *field) {
-    (void)context, (void)value, (void)field;
-    return ULNA_OK;
 }
 
 static ulna_result check_moments(const ulna_key_context *context, json_t *list,
@@ -242,8 +189,8 @@ static ulna_result read_markers(const ulna_key_context *context, json_t *value, 
 }
 
 static ulna_result read_clip(const ulna_key_context *context, json_t *value, void *field) {
-    static const ulna_key keys[] = {{KEY("name", ulna_key_read_name, ulna_clip_settings, name)},
-                                    {KEY("from", ulna_key_read_name, ulna_clip_settings, from)},
+    static const ulna_key keys[] = {ULNA_KEY("name", ulna_key_read_name, ulna_clip_settings, name),
+                                    ULNA_KEY("from", ulna_key_read_name, ulna_clip_settings, from),
                                     {.name = "frames", .read = read_frames},
                                     {.name = "events", .read = read_events},
                                     {.name = "markers", .read = read_markers},
@@ -263,62 +210,30 @@ static ulna_result read_clips(const ulna_key_context *context, json_t *value, vo
 }
 
 const ulna_key ulna_settings_keys[] = {
-    {KEY("error", read_error, ulna_settings, build.tolerance.error), .flag = "error"},
-    {KEY("shell", read_shell, ulna_settings, build.tolerance.shell), .flag = "shell"},
-    {KEY("lossless", ulna_key_read_switch, ulna_settings, build.lossless), .flag = "lossless"},
-    {KEY("clips_only", ulna_key_read_switch, ulna_settings, build.without_meshes),
+    {ULNA_KEY_FIELDS("error", read_error, ulna_settings, build.tolerance.error), .flag = "error"},
+    {ULNA_KEY_FIELDS("shell", read_shell, ulna_settings, build.tolerance.shell), .flag = "shell"},
+    {ULNA_KEY_FIELDS("lossless", ulna_key_read_switch, ulna_settings, build.lossless),
+     .flag = "lossless"},
+    {ULNA_KEY_FIELDS("clips_only", ulna_key_read_switch, ulna_settings, build.without_meshes),
      .flag = "clips-only"},
-    {KEY("meshes_only", ulna_key_read_switch, ulna_settings, build.without_clips),
+    {ULNA_KEY_FIELDS("meshes_only", ulna_key_read_switch, ulna_settings, build.without_clips),
      .flag = "meshes-only"},
-    {KEY("meshlets", read_opposite, ulna_settings, build.without_meshlets), .flag = "no-meshlets"},
-    {KEY("threads", read_threads, ulna_settings, build.threads), .flag = "threads"},
-    {KEY("strip", ulna_key_read_switch, ulna_settings, strip), .flag = "strip"},
-    {KEY("keep", read_names, ulna_settings, keep), .flag = "keep", .is_list = true},
-    {KEY("pick", read_names, ulna_settings, pick), .flag = "clip", .is_list = true},
-    {KEY("allow_folders", read_paths, ulna_settings, allowed_folders), .flag = "allow-folder",
-     .is_list = true},
-    {KEY("frame_rate", read_rate, ulna_settings, frame_rate), .flag = "frame-rate"},
-    {KEY("graph", read_path, ulna_settings, graph), .flag = "graph"},
+    {ULNA_KEY_FIELDS("meshlets", read_opposite, ulna_settings, build.without_meshlets),
+     .flag = "no-meshlets"},
+    {ULNA_KEY_FIELDS("threads", read_threads, ulna_settings, build.threads), .flag = "threads"},
+    {ULNA_KEY_FIELDS("strip", ulna_key_read_switch, ulna_settings, strip), .flag = "strip"},
+    {ULNA_KEY_FIELDS("keep", read_names, ulna_settings, keep), .flag = "keep", .is_list = true},
+    {ULNA_KEY_FIELDS("pick", read_names, ulna_settings, pick), .flag = "clip", .is_list = true},
+    {ULNA_KEY_FIELDS("allow_folders", read_paths, ulna_settings, allowed_folders),
+     .flag = "allow-folder", .is_list = true},
+    {ULNA_KEY_FIELDS("frame_rate", read_rate, ulna_settings, frame_rate), .flag = "frame-rate"},
+    {ULNA_KEY_FIELDS("graph", ulna_key_read_path, ulna_settings, graph), .flag = "graph"},
     SPACE_KEYS(ulna_settings),
     {.name = "clip_files", .read = read_clip_files},
     {.name = "clips", .read = read_clips},
-    {.name = "comment", .read = ulna_key_pass_over},
+    ULNA_COMMENT_KEY,
     {0},
 };
-
-static ulna_result read_member(const ulna_key_context *context, const ulna_key *keys,
-                               const char *name, json_t *value, void *fields) {
-    ulna_suggestion suggestion = {.typed = name};
-    const ulna_key *key = keys;
-    while (key->name && strcmp(key->name, name) != 0) {
-        key++;
-    }
-    if (!key->name) {
-        for (key = keys; key->name; key++) {
-            ulna_suggest(&suggestion, key->name);
-        }
-        return ulna_fail_unknown("setting", &suggestion, context->error);
-    }
-    const ulna_result result = key->read(context, value, (char *)fields + key->offset);
-    if (result) {
-        ulna_error_prefix(context->error, "\"%s\"", name);
-    }
-    return result;
-}
-
-ulna_result ulna_keys_read(const ulna_key_context *context, const ulna_key *keys, json_t *object,
-                           void *fields) {
-    if (!json_is_object(object)) {
-        return ulna_key_refuse(context, "an object in braces", object);
-    }
-    ulna_result result = ULNA_OK;
-    for (void *at = json_object_iter(object); at && !result;
-         at = json_object_iter_next(object, at)) {
-        result = read_member(context, keys, json_object_iter_key(at), json_object_iter_value(at),
-                             fields);
-    }
-    return result;
-}
 
 ulna_result ulna_settings_check(const ulna_settings *settings, ulna_error *error) {
     if (settings->build.without_clips && settings->build.without_meshes) {

@@ -1,4 +1,5 @@
 #include "import/unpack/unpack.h"
+#include "runtime/base/algebra.h"
 
 static float *copy_floats(ulna_arena *arena, const float *floats, size_t count, bool *ok,
                           ulna_error *error) {
@@ -51,7 +52,7 @@ static bool make_sparse(const ulna_vec3 *dense, uint32_t vertex_count, uint32_t 
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++) {
         bool moves = false;
         for (size_t kind = 0; kind < 3; kind++) {
-            const bool differs = ulna_delta_moves(dense[kind * vertex_count + vertex]);
+            const bool differs = !vec3_is_zero(dense[kind * vertex_count + vertex]);
             has[kind] |= differs;
             moves |= differs;
         }

@@ -18,10 +18,6 @@ bool ulna_unpack_mesh(const ulna_mesh *mesh, ulna_arena *arena, ulna_model_mesh 
 bool ulna_unpack_clip(const ulna_asset *asset, uint32_t index, const uint32_t *field_values,
                       ulna_model *model, ulna_error *error);
 
-static inline bool ulna_delta_moves(ulna_vec3 delta) {
-    return delta.x != 0 || delta.y != 0 || delta.z != 0;
-}
-
 /* Replaces a text by a copy in `arena`. */
 bool ulna_unpack_text(ulna_arena *arena, const char **text, ulna_error *error);
 

@@ -2,11 +2,9 @@
  * The bones' matrices. The console's hold only -8 to 8, and turn normals without normalising them,
  * so each joint's usual scale and mirroring go into its vertices, and leave nearly a rotation.
  */
+#include "import/base/order.h"
 #include "import/edit/posing.h"
 #include "ps1/bake/job.h"
-#include "runtime/base/sort.h"
-
-#include <stdlib.h>
 
 /* A matrix stretches by no more, which leaves the rest of its range to the view and the object. */
 #define MOST_STRETCH 3.0F
@@ -47,10 +45,6 @@ static ulna_result record_joints(ps1_job *job) {
     return ULNA_OK;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    return ULNA_COMPARE(*(const float *)a, *(const float *)b);
-}
-
 /* Divides an axis of a bone's matrices by its usual length, and returns that. */
 static float take_scale(const ps1_job *job, uint32_t bone, int axis, float *lengths) {
     const uint32_t count = job->frame_count, stride = job->desc.bone_count;
@@ -58,7 +52,7 @@ static float take_scale(const ps1_job *job, uint32_t bone, int axis, float *leng
         lengths[frame] =
             fminf(vec3_length(matrix_column(&job->frames[frame * stride + bone], axis)), FLT_MAX);
     }
-    qsort(lengths, count, sizeof *lengths, compare_floats);
+    ulna_sort_floats(lengths, count);
     const float longest = lengths[count - 1];
     /* A joint that is mostly scaled away is lit for the frames in which it shows. */
     const float usual = lengths[count / 2] > longest / 100 ? lengths[count / 2] : longest;

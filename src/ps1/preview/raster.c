@@ -1,16 +1,8 @@
 #include "ps1/preview/raster.h"
 
-enum { FRACTION_BITS = 12, TOP_BIT = 0x8000 };
+#include "ps1/console/fixed.h"
 
-static int32_t least(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-static int32_t most(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-static int32_t clamp(int32_t value, int32_t high) {
-    return most(0, least(value, high));
-}
+enum { FRACTION_BITS = 12, TOP_BIT = 0x8000 };
 
 /* The texture window replaces the masked bits of a coordinate, in steps of 8 texels. */
 static uint32_t in_window(uint32_t coordinate, uint32_t window) {
@@ -21,7 +13,8 @@ static uint32_t in_window(uint32_t coordinate, uint32_t window) {
 static uint32_t texel_at(const ulna_ps1_gpu *gpu, uint32_t palette, uint32_t u, uint32_t v) {
     u = in_window(u, gpu->window);
     v = in_window(v, gpu->window >> 5);
-    const uint32_t depth = (uint32_t)least((int32_t)(gpu->mode >> 7 & 3), 2), bits = 4U << depth;
+    const uint32_t depth = (uint32_t)psx_least((int32_t)(gpu->mode >> 7 & 3), 2),
+                   bits = 4U << depth;
     const uint32_t x = (gpu->mode & 15) * 64 + u * bits / 16, y = (gpu->mode >> 4 & 1) * 256 + v;
     const uint32_t stored = gpu->vram[y][x % ULNA_GPU_WIDTH];
     if (bits == 16) {
@@ -34,7 +27,7 @@ static uint32_t texel_at(const ulna_ps1_gpu *gpu, uint32_t palette, uint32_t u, 
 
 static int32_t blend(uint32_t mode, int32_t back, int32_t front) {
     const int32_t results[] = {(back + front) / 2, back + front, back - front, back + front / 4};
-    return clamp(results[mode >> 5 & 3], 31);
+    return psx_clamp(results[mode >> 5 & 3], 0, 31);
 }
 
 static void draw_pixel(ulna_ps1_gpu *gpu, const ulna_ps1_gpu_paint *paint, int32_t x, int32_t y,
@@ -57,7 +50,7 @@ static void draw_pixel(ulna_ps1_gpu *gpu, const ulna_ps1_gpu_paint *paint, int32
             /* A colour of 128 leaves the texel as it is, widened to 8 bits. */
             level = (int32_t)(texel >> 5 * channel & 31) * (paint->modulated ? level : 128) / 16;
         }
-        level = clamp(level + (paint->dithered ? dither[y & 3][x & 3] : 0), 255) / 8;
+        level = psx_clamp(level + (paint->dithered ? dither[y & 3][x & 3] : 0), 0, 255) / 8;
         level = blended ? blend(gpu->mode, *pixel >> 5 * channel & 31, level) : level;
         value |= (uint32_t)level << 5 * channel;
     }
@@ -116,7 +109,7 @@ void ulna_ps1_gpu_draw_triangle(ulna_ps1_gpu *gpu, const ulna_ps1_gpu_paint *pai
     order_by_row(&b, &c);
     order_by_row(&a, &b);
     const ulna_ps1_gpu_vertex *origin = leftmost(corners);
-    const int32_t width = most(a->x, most(b->x, c->x)) - origin->x;
+    const int32_t width = psx_most(a->x, psx_most(b->x, c->x)) - origin->x;
     const int32_t area = (b->x - a->x) * (c->y - a->y) - (c->x - a->x) * (b->y - a->y);
     if (area == 0 || width >= ULNA_GPU_WIDTH || c->y - a->y >= ULNA_GPU_HEIGHT) {
         return;
@@ -129,11 +122,11 @@ void ulna_ps1_gpu_draw_triangle(ulna_ps1_gpu *gpu, const ulna_ps1_gpu_paint *pai
                   top = (int32_t)(gpu->top_left >> 10 & 511);
     const int32_t right = (int32_t)(gpu->bottom_right & 1023) + 1;
     const int32_t bottom = (int32_t)(gpu->bottom_right >> 10 & 511) + 1;
-    for (int32_t y = most(a->y, top); y < least(c->y, bottom); y++) {
+    for (int32_t y = psx_most(a->y, top); y < psx_least(c->y, bottom); y++) {
         const int32_t one_side = edge_column(a, c, y);
         const int32_t other_side = y < b->y ? edge_column(a, b, y) : edge_column(b, c, y);
-        const int32_t end = least(most(one_side, other_side), right);
-        for (int32_t x = most(least(one_side, other_side), left); x < end; x++) {
+        const int32_t end = psx_least(psx_most(one_side, other_side), right);
+        for (int32_t x = psx_most(psx_least(one_side, other_side), left); x < end; x++) {
             uint8_t attributes[ULNA_GPU_ATTRIBUTES];
             for (int i = 0; i < ULNA_GPU_ATTRIBUTES; i++) {
                 const plane *p = &planes[i];

@@ -8,9 +8,9 @@ typedef struct attach_fields {
 } attach_fields;
 
 static const ulna_key attach_keys[] = {
-    ULNA_PS1_KEY("object", text, attach_fields, object),
-    ULNA_PS1_KEY("bone", text, attach_fields, bone),
-    ULNA_PS1_COMMENT,
+    ULNA_KEY("object", ulna_key_read_name, attach_fields, object),
+    ULNA_KEY("bone", ulna_key_read_name, attach_fields, bone),
+    ULNA_COMMENT_KEY,
     {0},
 };
 

@@ -1,6 +1,7 @@
 /* Samples timelines and standalone clips at their keys and on a grid, and notes what changes. */
 #include "ps1/scene/steps.h"
 
+#include "import/base/order.h"
 #include "ps1/bake/limit.h"
 #include "ps1/scene/path.h"
 #include "ps1/scene/targets.h"
@@ -88,10 +89,6 @@ static void add_cycle(baker *b, const ulna_clip_desc *desc, ulna_time start) {
     }
 }
 
-static int by_value(const void *a, const void *b) {
-    return ULNA_COMPARE(*(const ulna_time *)a, *(const ulna_time *)b);
-}
-
 static void list_moments(baker *b) {
     const ulna_ps1_stage *stage = b->stage;
     for (ulna_time time = 0; time < stage->duration; time += GRID) {
@@ -107,7 +104,7 @@ static void list_moments(baker *b) {
         } while (sequence->loop && start <= stage->duration && !b->result);
     }
     if (!b->result) {
-        qsort(b->moments, b->moment_count, sizeof *b->moments, by_value);
+        ulna_sort_times(b->moments, b->moment_count);
     }
 }
 

@@ -151,7 +151,7 @@ ulna_result ulna_ps1_load_script(ulna_ps1_reader *reader, json_t *path, const ch
     ulna_result result =
         ulna_ps1_check_limit(stage->info.script_count + 1, "scripts", ULNA_PS1_MAX_SCRIPTS,
                              "join some", reader->keys.error);
-    result = result ? result : ulna_ps1_read_path(&reader->keys, path, &source.path);
+    result = result ? result : ulna_key_read_path(&reader->keys, path, &source.path);
     if (result) {
         return result;
     }

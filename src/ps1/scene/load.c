@@ -32,15 +32,15 @@ static ulna_result read_video(const ulna_key_context *context, json_t *value, vo
 static ulna_result read_fov(const ulna_key_context *context, json_t *value, void *field) {
     const double degrees = json_number_value(value);
     return degrees >= 10 && degrees <= 120 ? ulna_ps1_read_number(context, value, field)
-                                           : ulna_ps1_unwanted(context, value, "10 to 120 degrees");
+                                           : ulna_key_refuse(context, "10 to 120 degrees", value);
 }
 
 static ulna_result read_camera(const ulna_key_context *context, json_t *value, void *field) {
     static const ulna_key keys[] = {
-        ULNA_PS1_KEY("position", vector, ulna_ps1_camera, position),
-        ULNA_PS1_KEY("target", vector, ulna_ps1_camera, target),
+        ULNA_KEY("position", ulna_ps1_read_vector, ulna_ps1_camera, position),
+        ULNA_KEY("target", ulna_ps1_read_vector, ulna_ps1_camera, target),
         {.name = "fov", .read = read_fov, .offset = offsetof(ulna_ps1_camera, fov)},
-        ULNA_PS1_COMMENT,
+        ULNA_COMMENT_KEY,
         {0}};
     return ulna_keys_read(context, keys, value, field);
 }
@@ -48,23 +48,23 @@ static ulna_result read_camera(const ulna_key_context *context, json_t *value, v
 static const ulna_key scene_keys[] = {
     {.name = "video", .read = read_video, .offset = offsetof(fields, video)},
     {.name = "camera", .read = read_camera, .offset = offsetof(fields, camera)},
-    ULNA_PS1_KEY("objects", json, fields, objects),
-    ULNA_PS1_KEY("timelines", json, fields, timelines),
-    ULNA_PS1_KEY("scripts", json, fields, scripts),
-    ULNA_PS1_KEY("lights", json, fields, lights),
-    ULNA_PS1_KEY("ambient", color, fields, ambient),
-    ULNA_PS1_KEY("background", color, fields, background),
-    ULNA_PS1_KEY("dither", bool, fields, dither),
-    ULNA_PS1_KEY("duration", seconds, fields, duration),
-    ULNA_PS1_KEY("repeat", bool, fields, repeat),
-    ULNA_PS1_COMMENT,
+    ULNA_KEY("objects", ulna_ps1_read_json, fields, objects),
+    ULNA_KEY("timelines", ulna_ps1_read_json, fields, timelines),
+    ULNA_KEY("scripts", ulna_ps1_read_json, fields, scripts),
+    ULNA_KEY("lights", ulna_ps1_read_json, fields, lights),
+    ULNA_KEY("ambient", ulna_ps1_read_color, fields, ambient),
+    ULNA_KEY("background", ulna_ps1_read_color, fields, background),
+    ULNA_KEY("dither", ulna_key_read_switch, fields, dither),
+    ULNA_KEY("duration", ulna_ps1_read_seconds, fields, duration),
+    ULNA_KEY("repeat", ulna_key_read_switch, fields, repeat),
+    ULNA_COMMENT_KEY,
     {0},
 };
 
 static ulna_result read_light(void *user, json_t *entry) {
-    static const ulna_key keys[] = {ULNA_PS1_KEY("from", vector, ulna_ps1_light, from),
-                                    ULNA_PS1_KEY("color", color, ulna_ps1_light, color),
-                                    ULNA_PS1_COMMENT,
+    static const ulna_key keys[] = {ULNA_KEY("from", ulna_ps1_read_vector, ulna_ps1_light, from),
+                                    ULNA_KEY("color", ulna_ps1_read_color, ulna_ps1_light, color),
+                                    ULNA_COMMENT_KEY,
                                     {0}};
     ulna_ps1_reader *reader = user;
     ulna_ps1_light *light = &reader->stage->lights[reader->stage->light_count++];

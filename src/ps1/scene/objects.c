@@ -25,39 +25,39 @@ typedef struct object_fields {
 } object_fields;
 
 static const ulna_key animator_keys[] = {
-    ULNA_PS1_KEY("skin", path, animator_fields, skin),
-    ULNA_PS1_KEY("enabled", bool, animator_fields, enabled),
-    ULNA_PS1_KEY("default_clip", text, animator_fields, default_clip),
-    ULNA_PS1_KEY("speed", number, animator_fields, speed),
-    ULNA_PS1_KEY("loop", bool, animator_fields, loop),
-    ULNA_PS1_KEY("play_on_start", bool, animator_fields, play_on_start),
-    ULNA_PS1_COMMENT,
+    ULNA_KEY("skin", ulna_key_read_path, animator_fields, skin),
+    ULNA_KEY("enabled", ulna_key_read_switch, animator_fields, enabled),
+    ULNA_KEY("default_clip", ulna_key_read_name, animator_fields, default_clip),
+    ULNA_KEY("speed", ulna_ps1_read_number, animator_fields, speed),
+    ULNA_KEY("loop", ulna_key_read_switch, animator_fields, loop),
+    ULNA_KEY("play_on_start", ulna_key_read_switch, animator_fields, play_on_start),
+    ULNA_COMMENT_KEY,
     {0},
 };
 
 static const ulna_key renderer_keys[] = {
-    ULNA_PS1_KEY("texture", json, renderer_fields, texture),
-    ULNA_PS1_KEY("color", color, renderer_fields, color),
-    ULNA_PS1_KEY("lit", bool, renderer_fields, lit),
-    ULNA_PS1_KEY("double_sided", bool, renderer_fields, double_sided),
-    ULNA_PS1_COMMENT,
+    ULNA_KEY("texture", ulna_ps1_read_json, renderer_fields, texture),
+    ULNA_KEY("color", ulna_ps1_read_color, renderer_fields, color),
+    ULNA_KEY("lit", ulna_key_read_switch, renderer_fields, lit),
+    ULNA_KEY("double_sided", ulna_key_read_switch, renderer_fields, double_sided),
+    ULNA_COMMENT_KEY,
     {0},
 };
 
 static const ulna_key object_keys[] = {
-    ULNA_PS1_KEY("name", text, object_fields, name),
-    ULNA_PS1_KEY("position", vector, object_fields, transform.translation),
-    ULNA_PS1_KEY("rotation", rotation, object_fields, transform.rotation),
-    ULNA_PS1_KEY("scale", scale, object_fields, transform.scale),
-    ULNA_PS1_KEY("visible", bool, object_fields, visible),
-    ULNA_PS1_KEY("mesh", path, object_fields, mesh),
-    ULNA_PS1_KEY("animator", json, object_fields, animator),
-    ULNA_PS1_KEY("renderer", json, object_fields, renderer),
-    ULNA_PS1_KEY("script", json, object_fields, script),
+    ULNA_KEY("name", ulna_key_read_name, object_fields, name),
+    ULNA_KEY("position", ulna_ps1_read_vector, object_fields, transform.translation),
+    ULNA_KEY("rotation", ulna_ps1_read_rotation, object_fields, transform.rotation),
+    ULNA_KEY("scale", ulna_ps1_read_scale, object_fields, transform.scale),
+    ULNA_KEY("visible", ulna_key_read_switch, object_fields, visible),
+    ULNA_KEY("mesh", ulna_key_read_path, object_fields, mesh),
+    ULNA_KEY("animator", ulna_ps1_read_json, object_fields, animator),
+    ULNA_KEY("renderer", ulna_ps1_read_json, object_fields, renderer),
+    ULNA_KEY("script", ulna_ps1_read_json, object_fields, script),
     /* Read once every object is known. */
-    {.name = "animation", .read = ulna_ps1_read_nothing},
-    {.name = "attach", .read = ulna_ps1_read_nothing},
-    ULNA_PS1_COMMENT,
+    {.name = "animation", .read = ulna_key_pass_over},
+    {.name = "attach", .read = ulna_key_pass_over},
+    ULNA_COMMENT_KEY,
     {0},
 };
 
@@ -148,10 +148,10 @@ static ulna_result read_texture(ulna_ps1_reader *reader, json_t *value, ulna_ps1
         return ULNA_OK;
     }
     if (!json_is_string(value)) {
-        return ulna_ps1_unwanted(&reader->keys, value, "true, false, or a PNG or JPEG file");
+        return ulna_key_refuse(&reader->keys, "true, false, or a PNG or JPEG file", value);
     }
     const char *path;
-    const ulna_result result = ulna_ps1_read_path(&reader->keys, value, &path);
+    const ulna_result result = ulna_key_read_path(&reader->keys, value, &path);
     return result ? result
                   : ulna_ps1_load_sheet(reader, path, model_of(reader, object), &object->sheet);
 }

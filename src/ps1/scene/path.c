@@ -12,8 +12,7 @@ static ulna_vec3 between(ulna_vec3 from, ulna_vec3 to, float share) {
 
 static ulna_quat mix(ulna_quat a, float a_weight, ulna_quat b, float b_weight) {
     b_weight = quat_dot(a, b) < 0 ? -b_weight : b_weight;
-    return (ulna_quat){a.x * a_weight + b.x * b_weight, a.y * a_weight + b.y * b_weight,
-                       a.z * a_weight + b.z * b_weight, a.w * a_weight + b.w * b_weight};
+    return quat_add(quat_scale(a, a_weight), quat_scale(b, b_weight));
 }
 
 static float turn_between(ulna_quat a, ulna_quat b) {

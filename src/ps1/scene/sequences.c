@@ -18,15 +18,15 @@ typedef struct fields {
 } fields;
 
 static const ulna_key keys[] = {
-    ULNA_PS1_KEY("file", path, fields, file),
-    ULNA_PS1_KEY("clip", text, fields, clip),
+    ULNA_KEY("file", ulna_key_read_path, fields, file),
+    ULNA_KEY("clip", ulna_key_read_name, fields, clip),
     /* A clip's own file takes those from here on. */
-    ULNA_PS1_KEY("name", text, fields, name),
-    ULNA_PS1_KEY("start", seconds, fields, start),
-    ULNA_PS1_KEY("duration", seconds, fields, duration),
-    ULNA_PS1_KEY("loop", bool, fields, loop),
-    ULNA_PS1_KEY("tracks", json, fields, tracks),
-    ULNA_PS1_COMMENT,
+    ULNA_KEY("name", ulna_key_read_name, fields, name),
+    ULNA_KEY("start", ulna_ps1_read_seconds, fields, start),
+    ULNA_KEY("duration", ulna_ps1_read_seconds, fields, duration),
+    ULNA_KEY("loop", ulna_key_read_switch, fields, loop),
+    ULNA_KEY("tracks", ulna_ps1_read_json, fields, tracks),
+    ULNA_COMMENT_KEY,
     {0},
 };
 
@@ -177,7 +177,7 @@ ulna_result ulna_ps1_read_sequence(ulna_ps1_reader *reader, json_t *value, uint3
     ulna_ps1_sequence *sequence = &reader->stage->sequences[reader->stage->sequence_count++];
     fields given = {0};
     ulna_result result = json_is_string(value)
-                             ? ulna_ps1_read_path(&reader->keys, value, &given.file)
+                             ? ulna_key_read_path(&reader->keys, value, &given.file)
                              : ulna_keys_read(&reader->keys, keys, value, &given);
     if (result) {
         return result;

@@ -39,7 +39,7 @@ static const property properties[] = {
     {"position", ULNA_SCHEMA_NODE, ULNA_NODE_TRANSLATION, ULNA_FLOAT3, ulna_ps1_read_vector},
     {"rotation", ULNA_SCHEMA_NODE, ULNA_NODE_ROTATION, ULNA_FLOAT4, ulna_ps1_read_rotation},
     {"scale", ULNA_SCHEMA_NODE, ULNA_NODE_SCALE, ULNA_FLOAT3, ulna_ps1_read_scale},
-    {"visible", ULNA_SCHEMA_NODE, ULNA_NODE_VISIBLE, ULNA_BOOL, ulna_ps1_read_bool},
+    {"visible", ULNA_SCHEMA_NODE, ULNA_NODE_VISIBLE, ULNA_BOOL, ulna_key_read_switch},
     {"target", ULNA_PS1_SCHEMA_AIM, ULNA_PS1_AIM_TARGET, ULNA_FLOAT3, ulna_ps1_read_vector},
 };
 
@@ -53,13 +53,13 @@ static ulna_result read_play(track *t, json_t *value, ulna_ps1_order *order) {
         bool loop;
         ulna_time fade;
     } fields = {.loop = true};
-    static const ulna_key keys[] = {ULNA_PS1_KEY("clip", text, struct play, clip),
-                                    ULNA_PS1_KEY("loop", bool, struct play, loop),
-                                    ULNA_PS1_KEY("fade", seconds, struct play, fade),
+    static const ulna_key keys[] = {ULNA_KEY("clip", ulna_key_read_name, struct play, clip),
+                                    ULNA_KEY("loop", ulna_key_read_switch, struct play, loop),
+                                    ULNA_KEY("fade", ulna_ps1_read_seconds, struct play, fade),
                                     {0}};
     const ulna_key_context *context = &t->reader->keys;
     ulna_result result = json_is_object(value) ? ulna_keys_read(context, keys, value, &fields)
-                                               : ulna_ps1_read_text(context, value, &fields.clip);
+                                               : ulna_key_read_name(context, value, &fields.clip);
     if (result || !fields.clip) {
         return result ? result : ulna_ps1_needs(t->reader, "clip");
     }
@@ -91,7 +91,7 @@ static ulna_result read_key(void *user, json_t *entry) {
     track *t = user;
     const ulna_key_context *context = &t->reader->keys;
     if (json_array_size(entry) != 2) {
-        return ulna_ps1_unwanted(context, entry, "a time and a value, such as [0.5, \"Walk\"]");
+        return ulna_key_refuse(context, "a time and a value, such as [0.5, \"Walk\"]", entry);
     }
     const ulna_time previous = t->time;
     const ulna_result result = ulna_ps1_read_seconds(context, json_array_get(entry, 0), &t->time);
@@ -183,14 +183,15 @@ static ulna_result read_track(void *user, json_t *entry) {
         uint32_t interpolation;
         json_t *keys;
     } fields = {.interpolation = ULNA_LINEAR};
-    static const ulna_key keys[] = {ULNA_PS1_KEY("object", text, struct fields, object),
-                                    ULNA_PS1_KEY("property", text, struct fields, property),
-                                    ULNA_PS1_KEY("keys", json, struct fields, keys),
-                                    {.name = "interpolation",
-                                     .read = read_interpolation,
-                                     .offset = offsetof(struct fields, interpolation)},
-                                    ULNA_PS1_COMMENT,
-                                    {0}};
+    static const ulna_key keys[] = {
+        ULNA_KEY("object", ulna_key_read_name, struct fields, object),
+        ULNA_KEY("property", ulna_key_read_name, struct fields, property),
+        ULNA_KEY("keys", ulna_ps1_read_json, struct fields, keys),
+        {.name = "interpolation",
+         .read = read_interpolation,
+         .offset = offsetof(struct fields, interpolation)},
+        ULNA_COMMENT_KEY,
+        {0}};
     track *t = user;
     ulna_result result = ulna_keys_read(&t->reader->keys, keys, entry, &fields);
     if (result) {

@@ -1,7 +1,6 @@
 #include "ps1/scene/values.h"
 
 #include "import/base/letters.h"
-#include "import/model/event_json.h"
 #include "ps1/bake/limit.h"
 #include "ps1/scene/loaded.h"
 
@@ -11,50 +10,15 @@
 /* Far past any use, and far from where floats overflow. */
 #define LARGEST 1e6
 
-ulna_result ulna_ps1_unwanted(const ulna_key_context *context, json_t *value, const char *wanted) {
-    const char *text = ulna_json_text(value, context->arena, NULL);
-    return ULNA_FAIL(context->error, ULNA_ERROR_ARGUMENT, "it takes %s, not %.60s", wanted,
-                     text ? text : "that");
-}
-
 static ulna_result require(const ulna_key_context *context, json_t *value, bool holds,
                            const char *wanted) {
-    return holds ? ULNA_OK : ulna_ps1_unwanted(context, value, wanted);
-}
-
-ulna_result ulna_ps1_read_nothing(const ulna_key_context *context, json_t *value, void *field) {
-    (void)context, (void)value, (void)field;
-    return ULNA_OK;
+    return holds ? ULNA_OK : ulna_key_refuse(context, wanted, value);
 }
 
 ulna_result ulna_ps1_read_json(const ulna_key_context *context, json_t *value, void *field) {
     (void)context;
     *(json_t **)field = value;
     return ULNA_OK;
-}
-
-ulna_result ulna_ps1_read_bool(const ulna_key_context *context, json_t *value, void *field) {
-    *(bool *)field = json_is_true(value);
-    return require(context, value, json_is_boolean(value), "true or false");
-}
-
-ulna_result ulna_ps1_read_text(const ulna_key_context *context, json_t *value, void *field) {
-    if (json_string_length(value) == 0) {
-        return ulna_ps1_unwanted(context, value, "a name in quotes");
-    }
-    const char **text = field;
-    *text = ulna_arena_format(context->arena, context->error, "%s", json_string_value(value));
-    return *text ? ULNA_OK : ulna_failure(context->error);
-}
-
-ulna_result ulna_ps1_read_path(const ulna_key_context *context, json_t *value, void *field) {
-    const char **path = field;
-    const ulna_result result = ulna_ps1_read_text(context, value, path);
-    if (result || **path == '/') {
-        return result;
-    }
-    *path = ulna_arena_format(context->arena, context->error, "%s%s", context->folder, *path);
-    return *path ? ULNA_OK : ulna_failure(context->error);
 }
 
 static bool to_float(const json_t *value, float *number) {
@@ -112,7 +76,7 @@ ulna_result ulna_ps1_read_rotation(const ulna_key_context *context, json_t *valu
     } else if (to_vector(value, 4, &v) && to_float(json_array_get(value, 3), &w)) {
         *(ulna_quat *)field = quat_normalize((ulna_quat){v.x, v.y, v.z, w});
     } else {
-        return ulna_ps1_unwanted(context, value, "three angles in degrees, or a quaternion");
+        return ulna_key_refuse(context, "three angles in degrees, or a quaternion", value);
     }
     return ULNA_OK;
 }
@@ -147,7 +111,7 @@ ulna_result ulna_ps1_read_word(const ulna_key_context *context, json_t *value,
                                    word == words ? "" : joint, *word);
     }
     *index = 0;
-    return wanted ? ulna_ps1_unwanted(context, value, wanted) : ulna_failure(context->error);
+    return wanted ? ulna_key_refuse(context, wanted, value) : ulna_failure(context->error);
 }
 
 static ulna_result read_entries(const ulna_key_context *context, json_t *list,

@@ -2,28 +2,15 @@
 #ifndef ULNA_PS1_SCENE_VALUES_H
 #define ULNA_PS1_SCENE_VALUES_H
 
-#include "import/settings/keys.h"
+#include "import/base/keys.h"
 
-#define ULNA_PS1_KEY(name_, reader, type, field)                                                   \
-    { .name = (name_), .read = ulna_ps1_read_##reader, .offset = offsetof(type, field) }
-
-#define ULNA_PS1_COMMENT                                                                           \
-    { .name = "comment", .read = ulna_ps1_read_nothing }
-
-ulna_key_reader ulna_ps1_read_nothing;
 ulna_key_reader ulna_ps1_read_json;     /* json_t *, to be read later */
-ulna_key_reader ulna_ps1_read_bool;     /* bool */
-ulna_key_reader ulna_ps1_read_text;     /* const char * */
-ulna_key_reader ulna_ps1_read_path;     /* const char *, joined to the file's folder */
 ulna_key_reader ulna_ps1_read_number;   /* float */
 ulna_key_reader ulna_ps1_read_seconds;  /* ulna_time */
 ulna_key_reader ulna_ps1_read_vector;   /* ulna_vec3 */
 ulna_key_reader ulna_ps1_read_scale;    /* ulna_vec3, from one number or three */
 ulna_key_reader ulna_ps1_read_rotation; /* ulna_quat, from three angles or a quaternion */
 ulna_key_reader ulna_ps1_read_color;    /* ulna_vec3, 0 to 1 */
-
-/* Fails, saying what is `wanted` in place of the value. */
-ulna_result ulna_ps1_unwanted(const ulna_key_context *context, json_t *value, const char *wanted);
 
 /* The index of the value among `words`, which end with NULL. Letter case does not count. */
 ulna_result ulna_ps1_read_word(const ulna_key_context *context, json_t *value,

@@ -71,7 +71,7 @@ const ulna_record_layout *ulna_record_layout_of(ulna_section_kind kind) {
     return &layouts[kind - ULNA_FIRST_RECORDS];
 }
 
-uint32_t ulna_record_word_count(const ulna_record_layout *layout) {
+static uint32_t words_per_record(const ulna_record_layout *layout) {
     uint32_t count = 0;
     for (const ulna_word_run *run = layout->runs; run->count; run++) {
         count += run->count;
@@ -103,7 +103,7 @@ static ulna_result validate_section(const ulna_asset *asset, ulna_section pool,
                                     ulna_section_kind kind, ulna_error *error) {
     const ulna_record_layout *layout = ulna_record_layout_of(kind);
     const ulna_section section = ulna_asset_section(asset, kind);
-    const uint64_t word_count = (uint64_t)section.count * ulna_record_word_count(layout);
+    const uint64_t word_count = (uint64_t)section.count * words_per_record(layout);
     if (!ULNA_HOLDS(section.size, 0, word_count, uint32_t)) {
         return ULNA_FAIL(error, ULNA_ERROR_FORMAT, "%u %ss do not fit in their section",
                          section.count, layout->noun);
@@ -126,8 +126,7 @@ static void read_record(const ulna_asset *asset, ulna_section_kind kind, uint32_
     const ulna_section section = ulna_asset_section(asset, kind);
     const char *pool = ulna_asset_section(asset, ULNA_SECTION_POOL).bytes;
     assert(index < section.count);
-    const uint32_t *words =
-        (const uint32_t *)section.bytes + index * ulna_record_word_count(layout);
+    const uint32_t *words = (const uint32_t *)section.bytes + index * words_per_record(layout);
     for (const ulna_word_run *run = layout->runs; run->count; words += run->count, run++) {
         switch (run->kind) {
         case ULNA_WORD_BOOL:

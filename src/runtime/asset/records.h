@@ -40,7 +40,6 @@ typedef struct ulna_joint_attachments {
 enum { ULNA_FIRST_RECORDS = ULNA_SECTION_MATERIALS, ULNA_LAST_RECORDS = ULNA_SECTION_ATTACHMENTS };
 
 const ulna_record_layout *ulna_record_layout_of(ulna_section_kind kind);
-uint32_t ulna_record_word_count(const ulna_record_layout *layout);
 
 /* Checks every section of records, and the pool. The skeleton must be valid. */
 ulna_result ulna_records_validate(const ulna_asset *asset, ulna_error *error);

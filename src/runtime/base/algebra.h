@@ -26,12 +26,28 @@ static inline ulna_vec3 vec3_scale(ulna_vec3 v, float factor) {
     return (ulna_vec3){v.x * factor, v.y * factor, v.z * factor};
 }
 
+/* Component by component. */
+static inline ulna_vec3 vec3_mul(ulna_vec3 a, ulna_vec3 b) {
+    return (ulna_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+static inline bool vec3_is_zero(ulna_vec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+/* Unlike fminf and fmaxf, these are one instruction. If either is NaN, they give `b`. */
 static inline float float_min(float a, float b) {
     return a < b ? a : b;
 }
 
 static inline float float_max(float a, float b) {
     return a > b ? a : b;
+}
+
+/* NaN gives `low`. */
+static inline float float_clamp(float value, float low, float high) {
+    const float raised = value > low ? value : low;
+    return raised < high ? raised : high;
 }
 
 static inline ulna_vec3 vec3_min(ulna_vec3 a, ulna_vec3 b) {

@@ -49,11 +49,6 @@ float ulna_atan2(float y, float x) {
     return angle_of(y, x);
 }
 
-float ulna_acos(float cosine) {
-    const double x = fabsf(cosine) > 1 ? copysign(1, cosine) : cosine;
-    return angle_of(sqrt((1 - x) * (1 + x)), x);
-}
-
 static float polynomial(const float *terms, int count, float x) {
     float sum = terms[0];
     for (int i = 1; i < count; i++) {
@@ -73,5 +68,5 @@ ulna_quat ulna_quat_slerp(ulna_quat from, ulna_quat to, float fraction) {
     const float weight = slerp_weight(fraction, angle_squared);
     const ulna_quat a = quat_scale(from, slerp_weight(1 - fraction, angle_squared));
     const ulna_quat b = quat_scale(to, signbit(cosine) ? -weight : weight);
-    return quat_normalize((ulna_quat){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w});
+    return quat_normalize(quat_add(a, b));
 }

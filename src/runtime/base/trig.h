@@ -13,9 +13,6 @@ float ulna_cos(float angle);
 /* From -pi to pi, and 0 at the origin. The arguments are finite. */
 float ulna_atan2(float y, float x);
 
-/* A cosine that rounding has pushed past 1 or -1 counts as that. */
-float ulna_acos(float cosine);
-
 /*
  * Slerp weighs its ends by sin(share * angle). Two polynomials give that without a branch or a
  * division, for the angles up to pi / 2 that a short arc has. Highest powers come first.

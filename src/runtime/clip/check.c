@@ -178,7 +178,8 @@ static ulna_result check_values(const ulna_sampler *sampler, ulna_error *error) 
                                                 : "a NaN or an infinity");
 }
 
-ulna_result ulna_sampler_check(const ulna_sampler *sampler, ulna_time duration, ulna_error *error) {
+static ulna_result check_sampler(const ulna_sampler *sampler, ulna_time duration,
+                                 ulna_error *error) {
     ulna_result result = ulna_sampler_check_shape(sampler, error);
     result = result ? result : check_times(sampler, duration, error);
     return result ? result : check_values(sampler, error);
@@ -186,7 +187,7 @@ ulna_result ulna_sampler_check(const ulna_sampler *sampler, ulna_time duration, 
 
 static ulna_result check_samplers(const ulna_clip_desc *desc, ulna_error *error) {
     for (uint32_t i = 0; i < desc->sampler_count; i++) {
-        const ulna_result result = ulna_sampler_check(&desc->samplers[i], desc->duration, error);
+        const ulna_result result = check_sampler(&desc->samplers[i], desc->duration, error);
         if (result != ULNA_OK) {
             blame_user(desc, false, i, error);
             return result;

@@ -16,9 +16,6 @@ ulna_result ulna_clip_check_tables(const ulna_clip_desc *desc, ulna_error *error
 /* The rules after which a sampler's times and values can be read. */
 ulna_result ulna_sampler_check_shape(const ulna_sampler *sampler, ulna_error *error);
 
-/* Those, and the rules for its times and values. */
-ulna_result ulna_sampler_check(const ulna_sampler *sampler, ulna_time duration, ulna_error *error);
-
 /* Puts a channel's number, target and property before an error's message. */
 void ulna_error_name_channel(ulna_error *error, uint32_t channel, const ulna_target *target,
                              uint32_t property);

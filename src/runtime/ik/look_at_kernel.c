@@ -43,10 +43,6 @@ WIDE_INLINE bool find_sight(const gaze *local, float inverse_distance, ulna_vec3
     return false;
 }
 
-WIDE_INLINE ulna_vec3 times(ulna_vec3 a, ulna_vec3 b) {
-    return (ulna_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
 WIDE_INLINE bool enter_link(const ulna_posing *posing, uint32_t joint, ulna_matrix *room,
                             link_space *space) {
     space->matrix = joint_matrix(posing, joint, room);
@@ -55,7 +51,7 @@ WIDE_INLINE bool enter_link(const ulna_posing *posing, uint32_t joint, ulna_matr
 }
 
 WIDE_INLINE ulna_vec3 direction_in(const link_space *space, ulna_vec3 v) {
-    return times(undo_apply(&space->undo, v), space->scale);
+    return vec3_mul(undo_apply(&space->undo, v), space->scale);
 }
 
 WIDE_INLINE ulna_vec3 point_in(const link_space *space, ulna_vec3 point) {
@@ -101,9 +97,9 @@ WIDE_INLINE bool turn_upper_links(const ulna_look_at *job, const ulna_posing *po
         const ulna_vec3 size = vec3_scale(space.scale, quat_dot(back, back));
         const ulna_vec3 shrink = {1 / size.x, 1 / size.y, 1 / size.z};
         view->target =
-            matrix_apply_point(space.matrix, times(turn_apply(back, local.target), shrink));
+            matrix_apply_point(space.matrix, vec3_mul(turn_apply(back, local.target), shrink));
         view->pole = matrix_apply_direction(
-            space.matrix, times(turn_apply(back, direction_in(&space, view->pole)), shrink));
+            space.matrix, vec3_mul(turn_apply(back, direction_in(&space, view->pole)), shrink));
     }
     return reached;
 }
@@ -120,8 +116,8 @@ static ulna_ik_status solve(const ulna_look_at *job, const ulna_posing *posing) 
     gaze view = {.target = job->target, .pole = job->pole};
     ulna_quat turns[ULNA_MAX_CHAIN];
     bool reached = last > 0 && turn_upper_links(job, posing, head.matrix, &view, turns);
-    const gaze local = {times(job->eye, head.scale), times(job->forward, head.scale),
-                        times(job->up, head.scale), point_in(&head, view.target),
+    const gaze local = {vec3_mul(job->eye, head.scale), vec3_mul(job->forward, head.scale),
+                        vec3_mul(job->up, head.scale), point_in(&head, view.target),
                         direction_in(&head, view.pole)};
     reached |= find_turn(&job->links[last], &local, !vec3_is_zero(job->up), &turns[last]);
     for (uint32_t i = 0; i <= last && job->weight > 0; i++) {

@@ -2,16 +2,11 @@
 #ifndef ULNA_IK_TURN_H
 #define ULNA_IK_TURN_H
 
+#include "runtime/base/algebra.h"
 #include "runtime/base/trig.h"
 #include "runtime/simd/kernel.h"
 
 #define ULNA_VEC3_ZERO ((ulna_vec3){0, 0, 0})
-
-/* NaN gives `low`. */
-static inline float float_clamp(float value, float low, float high) {
-    const float raised = value > low ? value : low;
-    return raised < high ? raised : high;
-}
 
 /* Whether a squared length is finite, and large enough to divide by. */
 static inline bool is_usable(float squared) {
@@ -20,10 +15,6 @@ static inline bool is_usable(float squared) {
 
 static inline bool vec3_is_finite(ulna_vec3 v) {
     return vec3_dot(v, v) <= FLT_MAX;
-}
-
-static inline bool vec3_is_zero(ulna_vec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
 }
 
 static inline ulna_vec3 vec3_add_scaled(ulna_vec3 a, ulna_vec3 b, float factor) {
