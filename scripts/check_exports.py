@@ -53,7 +53,8 @@ def summarize(vertices: list[Point]) -> list[float]:
     """The vertices come in any order, so they are compared by their count, box and mean."""
     columns = list(zip(*vertices))
     means = [math.fsum(column) / len(column) for column in columns]
-    return [len(vertices), *map(min, columns), *map(max, columns), *means]
+    lows, highs = [min(column) for column in columns], [max(column) for column in columns]
+    return [len(vertices), *lows, *highs, *means]
 
 
 def grouped(items: list[Json], fields: Sequence[str], numbers: str) -> dict[str, list[Point]]:
@@ -80,14 +81,14 @@ def compare_poses(got: Json, want: Json, tolerance: float, size: float) -> None:
         limit = tolerance * size + 1e-6 * math.hypot(*other[3::4])
         compare(f"the place of {name!r}", one[3::4], other[3::4], limit)
         axes = [[x for i, x in enumerate(matrix) if i % 4 != 3] for matrix in (one, other)]
-        scale = max(map(abs, axes[1]))
+        scale = max(map(math.fabs, axes[1]))
         compare(f"the axes of {name!r}", axes[0], axes[1], tolerance / SHELL * scale)
     fields = ["target", "schema", "property"]
     properties = (grouped(pose["properties"], fields, "values") for pose in (got, want))
     for name, one, other in pairs(*properties):
         # Only morph weights are ever packed, and they snap to zero after being interpolated.
         share = tolerance if name.endswith(" morph weights") else PROPERTY_TOLERANCE
-        compare(name, one, other, share * max(1, *map(abs, other)))
+        compare(name, one, other, share * max(1, *map(math.fabs, other)))
     vertices = [summarize(pose.get("vertices", [])) for pose in (got, want)]
     compare("the vertex count", vertices[0][:1], vertices[1][:1], 0)
     compare("the vertices' box and mean", vertices[0][1:], vertices[1][1:], tolerance * size)
