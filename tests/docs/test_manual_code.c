@@ -42,7 +42,8 @@ static const ulna_binding *bound(const char *name) {
 }
 
 static ulna_vec3 place_of(const ulna_pose *posed, const char *joint) {
-    const ulna_matrix at = ulna_pose_socket(skeleton, posed, ulna_skeleton_find(skeleton, joint));
+    const ulna_matrix at =
+        ulna_pose_socket(skeleton, posed, ulna_skeleton_find_joint(skeleton, joint));
     return (ulna_vec3){at.m[0][3], at.m[1][3], at.m[2][3]};
 }
 
@@ -90,10 +91,10 @@ static void two_clips_are_blended(void **state) {
     const float weights[] = {0.75F, 0.25F};
     ulna_pose *poses[] = {new_pose(), new_pose()};
 
-    ulna_layer layers[2];
+    ulna_pose_layer layers[2];
     for (int i = 0; i < 2; i++) {
         ulna_binding_sample(clips[i], ulna_time_from_seconds(seconds[i]), poses[i]);
-        layers[i] = (ulna_layer){.pose = poses[i], .weight = weights[i]};
+        layers[i] = (ulna_pose_layer){.pose = poses[i], .weight = weights[i]};
     }
     ulna_pose_blend(skeleton, layers, 2, pose);
     ulna_pose_to_model(skeleton, pose, model);
@@ -138,13 +139,14 @@ static void my_function(const void *job, const ulna_posing *posing) {
 }
 
 static void processors_reach_a_handle(void **state) {
-    const uint32_t shoulder = ulna_skeleton_find(skeleton, "LeftUpperArm"),
-                   elbow = ulna_skeleton_find(skeleton, "LeftLowerArm"),
-                   wrist = ulna_skeleton_find(skeleton, "LeftHand");
-    const ulna_limb leg = {.root = ulna_skeleton_find(skeleton, "LeftUpperLeg"),
-                           .middle = ulna_skeleton_find(skeleton, "LeftLowerLeg"),
-                           .tip = ulna_skeleton_find(skeleton, "LeftFoot")};
-    const ulna_feet feet = {&leg, 1, ulna_skeleton_find(skeleton, "Hips"), find_floor, .weight = 1};
+    const uint32_t shoulder = ulna_skeleton_find_joint(skeleton, "LeftUpperArm"),
+                   elbow = ulna_skeleton_find_joint(skeleton, "LeftLowerArm"),
+                   wrist = ulna_skeleton_find_joint(skeleton, "LeftHand");
+    const ulna_limb leg = {.root = ulna_skeleton_find_joint(skeleton, "LeftUpperLeg"),
+                           .middle = ulna_skeleton_find_joint(skeleton, "LeftLowerLeg"),
+                           .tip = ulna_skeleton_find_joint(skeleton, "LeftFoot")};
+    const ulna_feet feet = {&leg, 1, ulna_skeleton_find_joint(skeleton, "Hips"), find_floor,
+                            .weight = 1};
     const ulna_matrix world = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     const ulna_time step = ULNA_SECOND / 60;
     const int my_data = 7;

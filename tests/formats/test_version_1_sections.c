@@ -43,7 +43,7 @@ static void its_meshlets_lie_on_the_sheet(void **state) {
     const ulna_meshlets *meshlets = ulna_asset_meshlets(asset, 0);
     const ulna_meshlets_info info = ulna_meshlets_describe(meshlets);
     const ulna_skin skin = ulna_asset_skin(asset);
-    const uint32_t high = ulna_skeleton_find(ulna_asset_skeleton(asset), "High");
+    const uint32_t high = ulna_skeleton_find_joint(ulna_asset_skeleton(asset), "High");
     assert_true(info.level_count > 1);
     double finest_area = 0;
     for (const ulna_cluster *cluster = info.clusters; cluster < info.clusters + info.cluster_count;
