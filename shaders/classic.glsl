@@ -1,5 +1,5 @@
 /* The classic path's vertex: its attributes, and the one way in which every pass deforms it. */
-#include "scene.glsl"
+#include "deltas.glsl"
 
 layout(location = 0) in vec3 in_position;
 layout(location = 1) in vec3 in_normal;
@@ -12,17 +12,6 @@ layout(location = 7) in uvec2 in_deltas; // The first, and the one past the last
 layout(location = 8) in vec2 in_uv;
 layout(location = 9) in vec2 in_second_uv;
 layout(location = 10) in vec4 in_color;
-
-/* A vertex lists only the targets that move it. */
-struct Delta {
-    vec3 position;
-    uint weight; // Among those of its object.
-    vec3 normal;
-    vec3 tangent;
-};
-
-layout(set = 2, binding = 0, std430) readonly buffer Deltas { Delta deltas[]; };
-layout(set = 2, binding = 1, std430) readonly buffer SlotJoints { uint slot_joints[]; };
 
 /* Instances are consecutive objects, whose palettes lie `palette_stride` matrices apart. */
 layout(push_constant) uniform Draw {
@@ -47,13 +36,7 @@ UlnaVertex deformed(uint palette, uint weights) {
         return vertex;
     }
     if (MORPHED) {
-        for (uint i = in_deltas.x; i < in_deltas.y; i++) {
-            float weight = morph_weights[weights + deltas[i].weight];
-            if (weight != 0) {
-                vertex = ulna_morph(vertex, weight, deltas[i].position, deltas[i].normal,
-                                    deltas[i].tangent);
-            }
-        }
+        vertex = morphed(vertex, in_deltas, weights);
     }
     return ulna_skin(vertex, palette,
                      UlnaInfluences(in_slots, in_weights, in_more_slots, in_more_weights),

@@ -51,7 +51,7 @@ static void import_capture(void *context) {
     ulna_error error;
     bench_require(ulna_model_parse(file->text, file->size, "capture.bvh", NULL, &model, &error),
                   &error);
-    const ulna_build_options options = {.threads = 1};
+    const ulna_build_options options = {.thread_count = 1};
     bench_require(ulna_model_build(model, &options, &asset, NULL, &error), &error);
     free(asset.data);
     ulna_model_destroy(model);

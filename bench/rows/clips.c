@@ -128,8 +128,8 @@ static void free_compressed(void *context) {
 static void compress(void *context) {
     sampling *state = context;
     free_compressed(state);
-    state->compressed =
-        bench_build(state->subject, (ulna_build_options){.without_meshes = true, .threads = 1});
+    state->compressed = bench_build(
+        state->subject, (ulna_build_options){.without_meshes = true, .thread_count = 1});
 }
 
 static void sample_compressed(void *context, void *result) {

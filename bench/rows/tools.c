@@ -13,7 +13,7 @@ static void bind_clips(void *subject) {
 }
 
 static void build_meshes(void *subject) {
-    const ulna_build_options options = {.without_clips = true, .threads = 1};
+    const ulna_build_options options = {.without_clips = true, .thread_count = 1};
     ulna_bytes asset;
     ulna_error error;
     bench_require(ulna_model_build(bench_subject_model(subject), &options, &asset, NULL, &error),

@@ -45,7 +45,7 @@ typedef struct ulna_build_options {
     bool without_meshes;   /**< A clip-only asset. */
     bool without_clips;    /**< A mesh-only asset. */
     bool without_meshlets; /**< Every mesh takes the classic path. See ulna/meshlets.h. */
-    uint32_t threads;      /**< Default: one for each processor. The bytes do not depend on it. */
+    uint32_t thread_count; /**< Default: one for each processor. The bytes do not depend on it. */
     /** Called as clips are compressed, with 0 to 1, from one thread at a time. May be NULL. */
     void (*progress)(void *user, double done);
     void *user;

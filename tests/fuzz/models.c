@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 static void build_and_use(ulna_model *model, bool lossless) {
-    const ulna_build_options options = {.lossless = lossless, .threads = 1};
+    const ulna_build_options options = {.lossless = lossless, .thread_count = 1};
     ulna_bytes built;
     if (ulna_model_build(model, &options, &built, NULL, NULL) == ULNA_OK) {
         use_built_asset(built);

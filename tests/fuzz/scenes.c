@@ -86,7 +86,7 @@ static bool import_with_settings(const char *path) {
     const bool opened = settings && ulna_settings_read(settings, path, NULL) == ULNA_OK;
     if (opened) {
         ulna_import import;
-        settings->build.threads = 1;
+        settings->build.thread_count = 1;
         if (ulna_import_run(settings, &import, NULL) == ULNA_OK) {
             use_built_asset(import.asset);
             ulna_import_release(&import);

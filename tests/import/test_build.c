@@ -53,7 +53,7 @@ static ulna_skinning skin_body(const ulna_asset *asset, const ulna_skeleton *ske
 static void the_bytes_depend_on_the_model_alone(void **state) {
     const ulna_asset *first = build_sample((ulna_build_options){0});
     for (uint32_t threads = 0; threads <= 5; threads++) {
-        assert_same_bytes(build_sample((ulna_build_options){.threads = threads}), first);
+        assert_same_bytes(build_sample((ulna_build_options){.thread_count = threads}), first);
     }
     FOR_EACH_ISA (isa) {
         assert_same_bytes(build_sample((ulna_build_options){0}), first);

@@ -31,13 +31,13 @@ static void threads_change_neither_the_bytes_nor_the_progress(void **state) {
     model.clips = clips;
     model.clip_count = CLIPS;
 
-    const ulna_asset *alone = build_asset(&model, &(ulna_build_options){.threads = 1});
+    const ulna_asset *alone = build_asset(&model, &(ulna_build_options){.thread_count = 1});
     assert_int_equal(ulna_asset_clip_count(alone), CLIPS);
     for (uint32_t threads = 2; threads <= 8; threads *= 2) {
         progress seen = {0};
         const ulna_asset *shared = build_asset(
-            &model,
-            &(ulna_build_options){.threads = threads, .progress = note_progress, .user = &seen});
+            &model, &(ulna_build_options){
+                        .thread_count = threads, .progress = note_progress, .user = &seen});
         assert_int_equal(ulna_asset_stored_size(shared), ulna_asset_stored_size(alone));
         assert_memory_equal(shared, alone, ulna_asset_stored_size(alone));
         assert_false(seen.went_back);
@@ -51,12 +51,12 @@ static void threads_change_neither_the_bytes_nor_the_progress(void **state) {
 static void neither_threads_nor_instruction_sets_change_the_meshlets(void **state) {
     ulna_model *model =
         tube_model((tube_desc){.rings = 180, .sides = 24, .joints = 4, .morphs = true});
-    const ulna_asset *alone = build_asset(model, &(ulna_build_options){.threads = 1});
+    const ulna_asset *alone = build_asset(model, &(ulna_build_options){.thread_count = 1});
     assert_non_null(ulna_asset_meshlets(alone, 0));
     for (ulna_isa isa = 0; isa < ULNA_ISA_COUNT; isa++) {
         if (ulna_isa_select(isa, NULL) == ULNA_OK) {
             const ulna_asset *shared =
-                build_asset(model, &(ulna_build_options){.threads = 2 + isa});
+                build_asset(model, &(ulna_build_options){.thread_count = 2 + isa});
             assert_int_equal(ulna_asset_stored_size(shared), ulna_asset_stored_size(alone));
             assert_memory_equal(shared, alone, ulna_asset_stored_size(alone));
         }

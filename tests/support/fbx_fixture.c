@@ -150,7 +150,7 @@ static ulna_bytes asset_of(const void *data, size_t size) {
     ulna_model *model = parse(data, size, NULL, NULL);
     ulna_bytes asset;
     ulna_error error;
-    const ulna_build_options options = {.lossless = true, .threads = 1};
+    const ulna_build_options options = {.lossless = true, .thread_count = 1};
     assert_ok(ulna_model_build(model, &options, &asset, NULL, &error), &error);
     ulna_model_destroy(model);
     return asset;

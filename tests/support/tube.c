@@ -2,6 +2,7 @@
 
 #include "runtime/base/algebra.h"
 #include "support/rig.h"
+#include "support/sample_model.h"
 
 /* Weights rise and fall smoothly along the chain. */
 static void set_weights(const ulna_model_mesh *mesh, tube_desc desc, uint32_t vertex, float along) {
@@ -105,13 +106,7 @@ ulna_model *tube_model(tube_desc desc) {
 }
 
 const ulna_asset *tube_build(ulna_model *model) {
-    ulna_bytes bytes;
-    ulna_error error;
-    const ulna_asset *asset;
-    assert_ok(ulna_model_build(model, NULL, &bytes, NULL, &error), &error);
-    const void *kept = memcpy(test_memory(bytes.size), bytes.data, bytes.size);
-    assert_ok(ulna_asset_open(kept, bytes.size, &asset, &error), &error);
-    free(bytes.data);
+    const ulna_asset *asset = build_asset(model, NULL);
     ulna_model_destroy(model);
     return asset;
 }

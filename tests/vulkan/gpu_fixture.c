@@ -1,5 +1,6 @@
 #include "vulkan/gpu_fixture.h"
 
+#include "support/sample_model.h"
 #include "support/stage.h"
 
 static ulna_gpu *gpu;
@@ -44,15 +45,7 @@ ulna_gpu *gpu_device(void) {
 }
 
 const ulna_asset *gpu_asset_of(ulna_model *model) {
-    ulna_error error;
-    ulna_bytes bytes;
-    const ulna_asset *asset;
-    assert_ok(
-        ulna_model_build(model, &(ulna_build_options){.lossless = true}, &bytes, NULL, &error),
-        &error);
-    const void *kept = memcpy(test_memory(bytes.size), bytes.data, bytes.size);
-    assert_ok(ulna_asset_open(kept, bytes.size, &asset, &error), &error);
-    free(bytes.data);
+    const ulna_asset *asset = build_asset(model, &(ulna_build_options){.lossless = true});
     ulna_model_destroy(model);
     return asset;
 }

@@ -1,5 +1,6 @@
 /* From a model file through the frame to pixels; and instancing, frames in flight and misuse. */
 #include "runtime/base/algebra.h"
+#include "support/rig.h"
 #include "support/stage.h"
 #include "vulkan/gpu_fixture.h"
 
@@ -21,14 +22,7 @@ static const ulna_asset *character_from_its_file(void) {
 }
 
 static const ulna_binding *bind_clip(const gpu_scene *scene, const char *name) {
-    const ulna_clip *clip = ulna_asset_find_clip(scene->asset, name);
-    const size_t size = ulna_binding_size(clip, scene->skeleton);
-    const ulna_binding *binding;
-    ulna_error error;
-    assert_ok(
-        ulna_binding_create(clip, scene->skeleton, test_memory(size), size, &binding, NULL, &error),
-        &error);
-    return binding;
+    return rig_bind(ulna_asset_find_clip(scene->asset, name), scene->skeleton, NULL);
 }
 
 static void play_one(gpu_scene *scene, ulna_character *character, uint32_t systems) {

@@ -43,7 +43,7 @@ static ulna_result make_meshlets(builder *build) {
     if (build->options->without_meshlets) {
         return ULNA_OK;
     }
-    return ulna_meshlets_build(build->model, &build->parts.meshes, build->options->threads,
+    return ulna_meshlets_build(build->model, &build->parts.meshes, build->options->thread_count,
                                &build->arena, &build->parts.meshlets, build->error);
 }
 

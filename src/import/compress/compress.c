@@ -94,7 +94,7 @@ static void work(const void *context, uint32_t first, uint32_t end, uint32_t wor
 
 static ulna_result share_out(workshop *shop, ulna_error *error) {
     const uint32_t clips = shop->model->clip_count;
-    const uint32_t threads = ulna_pool_thread_count(shop->options->threads);
+    const uint32_t threads = ulna_pool_thread_count(shop->options->thread_count);
     ulna_pool *pool = NULL;
     const ulna_result result =
         clips ? ulna_pool_create(threads < clips ? threads : clips, &pool, error) : ULNA_OK;

@@ -22,10 +22,6 @@ static ulna_vec3 vector_of(ulna_quat q) {
     return (ulna_vec3){q.x, q.y, q.z};
 }
 
-static ulna_vec3 scaled(ulna_vec3 v, ulna_vec3 scale) {
-    return (ulna_vec3){v.x * scale.x, v.y * scale.y, v.z * scale.z};
-}
-
 static void add_point(limb *to, ulna_vec3 point) {
     const float components[3] = {point.x, point.y, point.z};
     for (int row = 0; row < 3; row++) {
@@ -50,8 +46,8 @@ static void survey_pose(const ulna_job *job, ulna_time time, limb *limbs, ulna_s
         if (member->parent != ULNA_NONE) {
             const ulna_vec3 scale = vector_of(ulna_track_value(member, ULNA_SCALE, time));
             const ulna_vec3 offset = vector_of(ulna_track_value(member, ULNA_TRANSLATION, time));
-            const ulna_vec3 tip =
-                quat_rotate(ulna_track_value(member, ULNA_ROTATION, time), scaled(own->tip, scale));
+            const ulna_vec3 tip = quat_rotate(ulna_track_value(member, ULNA_ROTATION, time),
+                                              vec3_mul(own->tip, scale));
             const float kept = ulna_track_is_free(&member->tracks[ULNA_ROTATION]) ? HANDED_UP : 1;
             add_point(&limbs[member->parent], vec3_add(offset, vec3_scale(tip, kept)));
         }

@@ -19,7 +19,7 @@ ulna_quat ulna_track_value(const ulna_member *member, int track, ulna_time time)
 float ulna_track_distance(int track, ulna_quat a, ulna_quat b) {
     const bool rotates = track == ULNA_ROTATION;
     b = quat_scale(b, rotates && quat_dot(a, b) < 0 ? -1 : 1);
-    const ulna_quat gap = {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
+    const ulna_quat gap = quat_sub(a, b);
     return sqrtf(quat_dot(gap, gap)) * (rotates ? 2.0F : 1.0F);
 }
 

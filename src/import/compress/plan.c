@@ -66,7 +66,7 @@ static ulna_quat mean_rotation(const ulna_quat *values, uint32_t count) {
     ulna_quat sum = values[0];
     for (uint32_t i = 1; i < count; i++) {
         const ulna_quat q = quat_scale(values[i], quat_dot(sum, values[i]) < 0 ? -1 : 1);
-        sum = (ulna_quat){sum.x + q.x, sum.y + q.y, sum.z + q.z, sum.w + q.w};
+        sum = quat_add(sum, q);
     }
     return quat_normalize(sum);
 }

@@ -29,7 +29,7 @@ typedef struct ps1_soft_mesh {
 /* Stored vertices are in their joint's space, times `scale`, less `center`. */
 typedef struct ps1_bone {
     uint32_t joint;
-    ulna_vec3 scale, center, half_extent;
+    ulna_vec3 scale, center;
 } ps1_bone;
 
 typedef struct ps1_job {
