@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws docs/performance.svg from the first table of docs/performance.md: scripts/chart.py [--check]"""
+"""Draws the first table of docs/performance.md as an SVG beside it: scripts/chart.py [--check]"""
 import sys
 from itertools import dropwhile, takewhile
 from pathlib import Path
