@@ -138,6 +138,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd")
   # Only linking the static libraries of the tools needs these.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libjansson-dev, libdeflate-dev, libmeshoptimizer-dev, \
-libpng-dev, libturbojpeg0-dev, libwebp-dev, liblua5.4-dev, libvulkan-dev, libglfw3-dev")
+libpng-dev, libturbojpeg0-dev, libwebp-dev, liblua5.4-dev, libvulkan-dev")
   include(CPack)
 endif()
