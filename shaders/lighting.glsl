@@ -78,8 +78,9 @@ vec3 scene_lights(Reflector surface, vec3 position) {
     return sum;
 }
 
+/* No branch on a uniform, for the reason that meshlets.glsl gives. */
 vec3 towards_eye(vec3 position) {
-    return view.eye.w > 0 ? normalize(view.eye.xyz - position) : -view.forward.xyz;
+    return normalize(mix(-view.forward.xyz, view.eye.xyz - position, view.eye.w));
 }
 
 /* `face` is the normal before any map, along which the shadow is looked up. */

@@ -2,10 +2,6 @@
 #extension GL_GOOGLE_include_directive : require
 /* Shades the pixels that show one part: it skins their triangle again, and interpolates it. */
 #include "lighting.glsl"
-
-/* The same without its branch on a uniform, for the reason that meshlets.glsl gives. */
-#define towards_eye(at) normalize(mix(-view.forward.xyz, view.eye.xyz - (at), view.eye.w))
-
 #include "material.glsl"
 #include "meshlet_frame.glsl"
 #include "weights.glsl"
