@@ -134,8 +134,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-  # `ulna render` opens Vulkan's loader when it runs.
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd")
+  # `ulna render` opens Vulkan's loader when it runs, and `ulna view` opens GLFW.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd, libglfw3")
   # Only linking the static libraries of the tools needs these.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libjansson-dev, libdeflate-dev, libmeshoptimizer-dev, \
 libpng-dev, libturbojpeg0-dev, libwebp-dev, liblua5.4-dev, libvulkan-dev")

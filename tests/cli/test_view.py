@@ -186,6 +186,15 @@ class View(CommandTest):
         for environment, words in (no_display, "ulna render"), (no_driver, "mesa-vulkan-drivers"):
             self.assertIn(words, self.ulna("view", model, status=1, env=environment).stderr)
 
+    def test_only_the_viewer_needs_glfw_and_x11(self):
+        model = sign((1, 0, 0), []).save(self.folder / "sign.glb")
+        for library in "libglfw.so.3", "libX11.so.6":
+            (self.folder / library).touch()
+        environment = {**WITH_DRIVERS, "LD_LIBRARY_PATH": str(self.folder)}
+        self.ulna("info", model, env=environment)
+        refused = self.ulna("view", model, status=1, env=environment)
+        self.assertIn("install libglfw3", refused.stderr)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -16,7 +16,7 @@ const char *const view_control_hints[] = {
     "S: skeleton   W: weights   [, ]: joint   C: clusters   P: path   R: reload   Q: quit", NULL};
 
 static viewer *woken(GLFWwindow *window) {
-    viewer *view = glfwGetWindowUserPointer(window);
+    viewer *view = glfw.GetWindowUserPointer(window);
     view->wants_picture = true;
     /* Keys that come within one frame each act on what the one before chose. */
     view_switch(view);
@@ -95,7 +95,7 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
         change_parameter(view, 0);
         break;
     case GLFW_KEY_ESCAPE:
-        glfwSetWindowShouldClose(window, true);
+        glfw.SetWindowShouldClose(window, true);
         break;
     default:
         break;
@@ -161,7 +161,7 @@ static void on_letter(GLFWwindow *window, unsigned letter) {
         view->wants_stage = true;
         break;
     case 'q':
-        glfwSetWindowShouldClose(window, true);
+        glfw.SetWindowShouldClose(window, true);
         break;
     case 'r':
         view->wants_reload = true;
@@ -181,8 +181,8 @@ static void on_letter(GLFWwindow *window, unsigned letter) {
 /* The pointer may count in larger units than pixels. */
 static double pixels_in_a_unit(const viewer *view) {
     int units, pixels;
-    glfwGetWindowSize(view->window, NULL, &units);
-    glfwGetFramebufferSize(view->window, NULL, &pixels);
+    glfw.GetWindowSize(view->window, NULL, &units);
+    glfw.GetFramebufferSize(view->window, NULL, &pixels);
     return pixels / fmax(units, 1);
 }
 
@@ -191,9 +191,9 @@ static double picture_height(const viewer *view) {
 }
 
 static void on_move(GLFWwindow *window, double x, double y) {
-    viewer *view = glfwGetWindowUserPointer(window);
+    viewer *view = glfw.GetWindowUserPointer(window);
     int width;
-    glfwGetWindowSize(window, &width, NULL);
+    glfw.GetWindowSize(window, &width, NULL);
     const double right = x - view->pointer[0], down = y - view->pointer[1];
     view->pointer[0] = x;
     view->pointer[1] = y;
@@ -261,13 +261,13 @@ static void on_resize(GLFWwindow *window, int width, int height) {
 
 void view_listen(viewer *view) {
     GLFWwindow *window = view->window;
-    glfwSetWindowUserPointer(window, view);
-    glfwGetCursorPos(window, &view->pointer[0], &view->pointer[1]);
-    glfwSetKeyCallback(window, on_key);
-    glfwSetCharCallback(window, on_letter);
-    glfwSetCursorPosCallback(window, on_move);
-    glfwSetMouseButtonCallback(window, on_button);
-    glfwSetScrollCallback(window, on_wheel);
-    glfwSetWindowRefreshCallback(window, on_damage);
-    glfwSetFramebufferSizeCallback(window, on_resize);
+    glfw.SetWindowUserPointer(window, view);
+    glfw.GetCursorPos(window, &view->pointer[0], &view->pointer[1]);
+    glfw.SetKeyCallback(window, on_key);
+    glfw.SetCharCallback(window, on_letter);
+    glfw.SetCursorPosCallback(window, on_move);
+    glfw.SetMouseButtonCallback(window, on_button);
+    glfw.SetScrollCallback(window, on_wheel);
+    glfw.SetWindowRefreshCallback(window, on_damage);
+    glfw.SetFramebufferSizeCallback(window, on_resize);
 }

@@ -14,6 +14,7 @@ static int run(const cli_arguments *arguments) {
     view.time = ulna_time_from_seconds(time);
     status = status ? status : cli_studio_read_options(arguments, &view.studio);
     status = status ? status : view_open(&view);
+    status = status ? status : view_load_glfw();
     status = status ? status : view_show(&view);
     view_watch_close(&view.watch);
     return cli_studio_close(&view.studio, status);

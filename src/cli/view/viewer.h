@@ -2,14 +2,12 @@
 #ifndef ULNA_CLI_VIEW_VIEWER_H
 #define ULNA_CLI_VIEW_VIEWER_H
 
+#include "glfw.h"
 #include "orbit.h"
 #include "panel.h"
 #include "swapchain.h"
 #include "vulkan/studio.h"
 #include "watch.h"
-
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 
 typedef enum view_drag { DRAG_NONE, DRAG_ORBIT, DRAG_PAN, DRAG_TIME, DRAG_PARAMETER } view_drag;
 

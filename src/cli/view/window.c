@@ -12,7 +12,7 @@ enum { LEAST_SIDE = 64, TITLE_SIZE = 4 * VIEW_ROW_TEXT };
 
 static const char *glfw_message(void) {
     const char *message = NULL;
-    glfwGetError(&message);
+    glfw.GetError(&message);
     return message ? message : "no cause given";
 }
 
@@ -20,14 +20,14 @@ static const char *glfw_message(void) {
 static int start_renderer(cli_studio *studio) {
     static const char *const swapchain[] = {VK_KHR_SWAPCHAIN_EXTENSION_NAME};
     ulna_gpu_desc *desc = &studio->gpu_desc;
-    if (glfwInit()) {
+    if (glfw.Init()) {
         desc->instance_extensions =
-            glfwGetRequiredInstanceExtensions(&desc->instance_extension_count);
+            glfw.GetRequiredInstanceExtensions(&desc->instance_extension_count);
     }
     if (desc->instance_extensions) {
         desc->device_extensions = swapchain;
         desc->device_extension_count = 1;
-        desc->suits = glfwGetPhysicalDevicePresentationSupport;
+        desc->suits = glfw.GetPhysicalDevicePresentationSupport;
     }
     const int status = cli_studio_start_renderer(studio);
     if (!status && !desc->instance_extensions) {
@@ -39,17 +39,17 @@ static int start_renderer(cli_studio *studio) {
 
 static int open_window(viewer *view) {
     const ulna_renderer_desc size = ulna_renderer_describe(view->studio.stage_desc.renderer);
-    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
-    glfwWindowHintString(GLFW_X11_CLASS_NAME, "ulna");
-    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "ulna");
-    view->window = glfwCreateWindow((int)size.width, (int)size.height, "ulna", NULL, NULL);
+    glfw.WindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfw.WindowHintString(GLFW_X11_CLASS_NAME, "ulna");
+    glfw.WindowHintString(GLFW_X11_INSTANCE_NAME, "ulna");
+    view->window = glfw.CreateWindow((int)size.width, (int)size.height, "ulna", NULL, NULL);
     VkSurfaceKHR surface;
-    if (!view->window || glfwCreateWindowSurface(ulna_gpu_describe(view->studio.gpu).instance,
-                                                 view->window, NULL, &surface)) {
+    if (!view->window || glfw.CreateWindowSurface(ulna_gpu_describe(view->studio.gpu).instance,
+                                                  view->window, NULL, &surface)) {
         return cli_fail("cannot open a window: %s", glfw_message());
     }
-    glfwSetWindowSizeLimits(view->window, LEAST_SIDE, LEAST_SIDE, ULNA_MAX_PICTURE_SIDE,
-                            ULNA_MAX_PICTURE_SIDE);
+    glfw.SetWindowSizeLimits(view->window, LEAST_SIDE, LEAST_SIDE, ULNA_MAX_PICTURE_SIDE,
+                             ULNA_MAX_PICTURE_SIDE);
     view->swapchain = view_swapchain_create(view->studio.gpu, surface);
     return EXIT_SUCCESS;
 }
@@ -106,7 +106,7 @@ static int draw(viewer *view, VkExtent2D size, double seconds) {
         return cli_fail("%s: %s", view->studio.input.path, error.message);
     }
     float zoom;
-    glfwGetWindowContentScale(view->window, &zoom, NULL);
+    glfw.GetWindowContentScale(view->window, &zoom, NULL);
     view_write_rows(view);
     view_panel_paint(&view->panel, size.width, size.height / 2, zoom);
     const ulna_picture *strip = &view->panel.picture;
@@ -124,17 +124,17 @@ static void retitle(const viewer *view, char shown[TITLE_SIZE]) {
     char title[TITLE_SIZE] = "";
     view_write_title(view, title, sizeof title);
     if (strcmp(title, shown) != 0) {
-        glfwSetWindowTitle(view->window, memcpy(shown, title, sizeof title));
+        glfw.SetWindowTitle(view->window, memcpy(shown, title, sizeof title));
     }
 }
 
 /* While nothing moves, nothing is drawn, and the loop wakes only to look at the files. */
 static int run_loop(viewer *view) {
     char title[TITLE_SIZE] = "";
-    double drawn_at = glfwGetTime(), watched_at = drawn_at;
-    while (!view->status && !glfwWindowShouldClose(view->window)) {
-        if (glfwGetTime() - watched_at >= WATCH_SECONDS) {
-            watched_at = glfwGetTime();
+    double drawn_at = glfw.GetTime(), watched_at = drawn_at;
+    while (!view->status && !glfw.WindowShouldClose(view->window)) {
+        if (glfw.GetTime() - watched_at >= WATCH_SECONDS) {
+            watched_at = glfw.GetTime();
             view->wants_reload |= view_watch_poll(&view->watch);
         }
         view->wants_picture |= view->wants_reload;
@@ -145,19 +145,19 @@ static int run_loop(viewer *view) {
         }
 
         int width, height;
-        glfwGetFramebufferSize(view->window, &width, &height);
+        glfw.GetFramebufferSize(view->window, &width, &height);
         const bool visible =
-            width > 0 && height > 0 && !glfwGetWindowAttrib(view->window, GLFW_ICONIFIED);
-        const double now = glfwGetTime();
+            width > 0 && height > 0 && !glfw.GetWindowAttrib(view->window, GLFW_ICONIFIED);
+        const double now = glfw.GetTime();
         if (visible && (view->wants_picture || is_playing(view))) {
             view->status = draw(view, (VkExtent2D){(uint32_t)width, (uint32_t)height},
                                 fmin(now - drawn_at, LONGEST_STEP));
             retitle(view, title);
             drawn_at = now;
-            glfwPollEvents();
+            glfw.PollEvents();
         } else {
-            glfwWaitEventsTimeout(WATCH_SECONDS);
-            drawn_at = glfwGetTime();
+            glfw.WaitEventsTimeout(WATCH_SECONDS);
+            drawn_at = glfw.GetTime();
         }
     }
     return view->status;
@@ -175,6 +175,6 @@ int view_show(viewer *view) {
     view_swapchain_destroy(view->swapchain);
     free(view->panel.picture.pixels);
     /* A driver leaves hooks in the display's connection, which must close while it is loaded. */
-    glfwTerminate();
+    glfw.Terminate();
     return status;
 }
