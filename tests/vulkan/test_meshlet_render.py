@@ -28,6 +28,14 @@ class MeshletRender(CommandTest):
                 self.assertEqual((other_report["virtualized"], other_report["clusters"]), (0, 0))
                 self.assertGreaterEqual(agreement(picture, other), 0.99)
 
+    def test_it_says_when_there_are_no_meshlets_to_draw(self):
+        self.ulna("import", CHARACTER, "--lossless", "--no-meshlets", "-o", "plain.ulna")
+        for asset, virtualized in (self.asset, 1), ("plain.ulna", 0):
+            done = self.ulna("render", asset, "--path", "meshlet", "--size", "8x8", "--json",
+                             "-o", "out.png")
+            self.assertEqual(json.loads(done.stdout)["virtualized"], virtualized)
+            self.assertEqual("no meshlets: 1 of 1 mesh" in done.stderr, not virtualized)
+
     def test_a_crowd_is_simplified_unless_told_not_to_be(self):
         coarse, _ = self.render("--crowd", 300, "--path", "meshlet")
         full, picture = self.render("--crowd", 300, "--lod", 0, "--no-cull")

@@ -1,6 +1,8 @@
 #include "studio.h"
 
+#include "print.h"
 #include "ulna/graph_file.h"
+#include "ulna/meshlets.h"
 #include "ulna/suggest.h"
 
 #include <ctype.h>
@@ -131,6 +133,19 @@ static int find_joint(const char *name, cli_studio *studio) {
                     suggestion.nearest ? suggestion.nearest : "");
 }
 
+static void warn_of_classic_meshes(const cli_input *input) {
+    const uint32_t count = ulna_asset_mesh_count(input->asset);
+    uint32_t classic = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        classic += !ulna_asset_meshlets(input->asset, i);
+    }
+    if (classic) {
+        cli_warn("%s: the classic path draws what has no meshlets: %u of %s; 'ulna import' builds "
+                 "them, or says why it cannot",
+                 input->path, classic, cli_count(count, "mesh", "meshes").text);
+    }
+}
+
 int cli_studio_open_input(const cli_arguments *arguments, cli_studio *studio) {
     const char *graph = cli_value(arguments, "graph"), *joint = cli_value(arguments, "weights-of");
     ulna_stage_desc *desc = &studio->stage_desc;
@@ -139,6 +154,9 @@ int cli_studio_open_input(const cli_arguments *arguments, cli_studio *studio) {
     status = status ? status : cli_choose_clip(arguments, &studio->input, &desc->clip);
     status = status || !graph ? status : open_graph(graph, studio);
     status = status || !joint ? status : find_joint(joint, studio);
+    if (!status && desc->path == ULNA_PATH_MESHLET) {
+        warn_of_classic_meshes(&studio->input);
+    }
     desc->asset = studio->input.asset;
     desc->every_clip = desc->count > 1 && !desc->clip && !desc->graph;
     return status;
