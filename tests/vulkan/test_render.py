@@ -124,6 +124,32 @@ class Characters(RenderTest):
         _, top, _, bottom = outline(self.render(board.save(self.folder / "rug.glb"), "--no-ground"))
         self.assertGreater(bottom - top, 72 / 2)
 
+    def test_a_wide_row_is_seen_along_its_length(self):
+        board = Board()
+        paint = board.paint(RED, doubleSided=True)
+        for x in range(-12, 13, 3):
+            board.square(paint, x, rotation=rotation("y", 45))
+        _, top, _, bottom = outline(self.render(board.save(self.folder / "row.glb"), "--no-ground"))
+        self.assertGreater(bottom - top, 72 / 2)
+
+    def test_one_who_falls_is_large_both_standing_and_lying(self):
+        gltf = Gltf()
+        plank = gltf.primitive([[-0.3, 0, 0], [0.3, 0, 0], [0.3, 2, 0],
+                                [-0.3, 0, 0], [0.3, 2, 0], [-0.3, 2, 0]])
+        body = gltf.node("Body", mesh=gltf.mesh(plank))
+        turns = [rotation("x", angle) for angle in (0, 0, -90)]
+        gltf.animation("Fall", [gltf.channel(body, "rotation", [0, 3, 3.5], turns)])
+        arguments = gltf.save(self.folder / "fall.glb"), "--clip", "Fall", "--no-ground"
+        for time in (0, 3.5):
+            _, top, _, bottom = outline(self.render(*arguments, "--time", time))
+            self.assertTrue(0 < top and top + 72 / 2 < bottom < 71, (top, bottom))
+
+    def test_a_cut_out_is_seen_from_its_front_however_wide(self):
+        board = Board()
+        board.square(board.paint(RED), scale=[6, 1, 1])
+        picture = self.render(board.save(self.folder / "banner.glb"), "--no-ground")
+        self.assertGreater(pixels(picture).count((255, 0, 0, 255)), 96 * 72 / 10)
+
     def test_a_skeleton_alone_is_drawn_with_a_shadow(self):
         limb = "JOINT {} {{ OFFSET {} -80 0 CHANNELS 0 End Site {{ OFFSET 0 0 9 }} }}\n"
         (self.folder / "legs.bvh").write_text(

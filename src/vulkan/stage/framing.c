@@ -7,19 +7,24 @@
 #define FIELD_OF_VIEW (26 * DEGREE)
 #define GOLDEN_ANGLE 2.3999632F
 
-/* Shares of the picture that the whole clip may take, and that the character's height must. */
-#define FILL 0.88F
-#define LEAST_HEIGHT 0.6F         /* Below this, travel is taken out. */
-#define LEAST_HEIGHT_AT_ALL 0.54F /* Below this even so, the camera moves. */
+/* Shares of the picture's height for every pose: over half, with room for those between samples. */
+#define HEIGHT_ON_THE_SPOT 0.54F /* Below this, the camera tries another stance. */
+#define HEIGHT_TRAVELLING 0.52F  /* Below this, travel is taken out. */
 
 /* Room in the shadow map for poses that lie between samples, and for the filter. */
 #define SUN_MARGIN 0.06F
 
-enum { RIGHT = 0, UP = 2, FORWARD = 4, BISECTIONS = 10 };
+enum { BISECTIONS = 10 };
+
+typedef struct stance {
+    float around, above; /* In degrees; see looking_from. */
+    float fill;          /* The share of the picture that the whole clip may take. */
+} stance;
 
 typedef struct framer {
     ulna_stage *stage;
     vk_axes camera, sun;
+    float aspect;
     float slopes[2]; /* Of the camera's side and top planes. */
 } framer;
 
@@ -64,7 +69,7 @@ static float diagonal(const stage_reach *reach) {
 }
 
 static stage_reach no_reach(void) {
-    stage_reach reach;
+    stage_reach reach = {0};
     for (int i = 0; i < REACH_COUNT; i++) {
         reach.along[i] = -INFINITY;
     }
@@ -106,51 +111,85 @@ static float eye_depth(const framer *frame, const stage_reach *reach) {
     return fminf(fminf(for_width, for_height), outside);
 }
 
-/* The share of the picture's height that the character's mean height takes, where it is farthest.
- */
-static float height_in_picture(const framer *frame, float held_back) {
-    const stage_act *act = frame->stage->acts;
-    const stage_reach whole = reach_of_acts(frame->stage, held_back);
-    float height = 0, farthest = -INFINITY;
-    for (uint32_t i = 0; i < act->sample_count; i++) {
-        height += span(&act->reaches[i], REACH_CAMERA + UP) / (float)act->sample_count;
-        farthest = fmaxf(farthest, middle(&act->reaches[i], REACH_CAMERA + FORWARD) -
-                                       held_back * vec3_dot(act->path[i], frame->camera.forward));
-    }
-    return height / (2 * tanf(FIELD_OF_VIEW / 2) * (farthest - eye_depth(frame, &whole)));
+static ulna_viewpoint fit_camera(const framer *frame, const stage_reach *reach) {
+    return (ulna_viewpoint){{.yfov = FIELD_OF_VIEW, .znear = diagonal(reach) / 1000},
+                            vk_place_along(frame->camera, middle(reach, REACH_SIDES + RIGHT),
+                                           middle(reach, REACH_SIDES + UP),
+                                           eye_depth(frame, reach))};
 }
 
-static bool survey_from(framer *frame, const float angles[2], ulna_error *error) {
-    frame->camera = looking_from(angles[0], angles[1]);
+/* How far above the picture's middle a point shows, in picture heights. */
+static float rise_in_picture(const framer *frame, ulna_vec3 from_eye) {
+    return vec3_dot(from_eye, frame->camera.up) /
+           (2 * tanf(FIELD_OF_VIEW / 2) * vec3_dot(from_eye, frame->camera.forward));
+}
+
+/* By how much the poses miss a share of the picture's height: a root mean square, or 0. */
+static float shortfall(const framer *frame, float held_back, float wanted) {
+    const stage_act *act = frame->stage->acts;
+    const stage_reach whole = reach_of_acts(frame->stage, held_back);
+    const ulna_viewpoint camera = fit_camera(frame, &whole);
+    float sum = 0;
+    for (uint32_t i = 0; i < act->sample_count; i++) {
+        const ulna_vec3 eye =
+            vec3_add(matrix_column(&camera.place, 3), vec3_scale(act->path[i], held_back));
+        const ulna_vec3 *ends = act->reaches[i].ends;
+        const float height = rise_in_picture(frame, vec3_sub(ends[0], eye)) -
+                             rise_in_picture(frame, vec3_sub(ends[1], eye));
+        const float missing = fmaxf(wanted - height, 0);
+        sum += missing * missing;
+    }
+    return sqrtf(sum / (float)act->sample_count);
+}
+
+static bool survey_from(framer *frame, stance from, ulna_error *error) {
+    frame->camera = looking_from(from.around, from.above);
+    frame->slopes[1] = from.fill * tanf(FIELD_OF_VIEW / 2);
+    frame->slopes[0] = frame->slopes[1] * frame->aspect;
     choose_directions(frame);
     return ulna_stage_survey(frame->stage, error);
 }
 
-/* Something flat or wide, such as a ray, takes the first of some other views in which it is large.
+/* A sheet that faces the front is a sliver from the side, and may not be drawn from behind. */
+static bool loses_cut_out(const framer *frame) {
+    const stage_reach *first = frame->stage->acts->reaches;
+    return span(first, REACH_WORLD + FORWARD) < 0.02F * diagonal(first) &&
+           frame->camera.forward.z > -0.3F;
+}
+
+/*
+ * Takes the first stance from which every pose is large. What is wide, flat or lies down is so only
+ * from above, and along its length. If none will do, a later one must be much the better.
  */
-static bool choose_angle(framer *frame, ulna_error *error) {
-    static const float for_crowds[2] = {18, 24};
-    static const float angles[][2] = {{30, 13}, {30, 32}, {30, 55}, {65, 40}};
+static bool choose_stance(framer *frame, ulna_error *error) {
+    static const stance for_crowds = {18, 24, 0.98F};
+    static const stance stances[] = {
+        {30, 13, 0.88F},  {30, 13, 0.96F},  {30, 32, 0.96F}, {10, 32, 0.96F},  {65, 32, 0.96F},
+        {-65, 32, 0.96F}, {30, 55, 0.96F},  {10, 55, 0.96F}, {-30, 45, 0.96F}, {80, 45, 0.96F},
+        {-80, 45, 0.96F}, {150, 45, 0.96F}, {10, 75, 0.96F}, {80, 75, 0.96F}};
     const ulna_stage_desc *desc = &frame->stage->desc;
     if (desc->count > 1 || desc->graph) {
-        return survey_from(frame, desc->count > 1 ? for_crowds : angles[0], error);
+        return survey_from(frame, desc->count > 1 ? for_crowds : stances[0], error);
     }
     size_t best = 0;
-    float best_height = 0;
-    for (size_t i = 0; i < sizeof angles / sizeof *angles; i++) {
-        if (!survey_from(frame, angles[i], error)) {
+    float least = INFINITY;
+    for (size_t i = 0; i < sizeof stances / sizeof *stances; i++) {
+        if (!survey_from(frame, stances[i], error)) {
             return false;
         }
-        const float height = height_in_picture(frame, 1);
-        if (height >= LEAST_HEIGHT_AT_ALL) {
+        if (loses_cut_out(frame)) {
+            continue;
+        }
+        const float missing = shortfall(frame, 1, HEIGHT_ON_THE_SPOT);
+        if (missing == 0) {
             return true;
         }
-        if (height > 1.1F * best_height) {
+        if (missing < 0.75F * least) {
             best = i;
-            best_height = height;
+            least = missing;
         }
     }
-    return survey_from(frame, angles[best], error);
+    return survey_from(frame, stances[best], error);
 }
 
 static float choose_held_back(const framer *frame) {
@@ -158,14 +197,14 @@ static float choose_held_back(const framer *frame) {
     if (desc->count > 1 || desc->graph) {
         return 1;
     }
-    const float wanted = fminf(LEAST_HEIGHT, 0.96F * height_in_picture(frame, 1));
-    if (desc->travel || desc->camera || height_in_picture(frame, 0) >= wanted) {
+    const float allowed = 1.1F * shortfall(frame, 1, HEIGHT_TRAVELLING);
+    if (desc->travel || desc->camera || shortfall(frame, 0, HEIGHT_TRAVELLING) <= allowed) {
         return 0;
     }
     float too_little = 0, enough = 1;
     for (int i = 0; i < BISECTIONS; i++) {
         const float share = (too_little + enough) / 2;
-        *(height_in_picture(frame, share) >= wanted ? &enough : &too_little) = share;
+        *(shortfall(frame, share, HEIGHT_TRAVELLING) <= allowed ? &enough : &too_little) = share;
     }
     return enough;
 }
@@ -191,13 +230,6 @@ static stage_reach lay_out(ulna_stage *stage, const stage_reach *one) {
     }
     pad(&all, stage->desc.count > 1 || stage->desc.graph ? 0.08F * width : 0);
     return all;
-}
-
-static ulna_viewpoint fit_camera(const framer *frame, const stage_reach *reach) {
-    return (ulna_viewpoint){{.yfov = FIELD_OF_VIEW, .znear = diagonal(reach) / 1000},
-                            vk_place_along(frame->camera, middle(reach, REACH_SIDES + RIGHT),
-                                           middle(reach, REACH_SIDES + UP),
-                                           eye_depth(frame, reach))};
 }
 
 static ulna_viewpoint fit_sun(const framer *frame, stage_reach reach, float margin) {
@@ -244,12 +276,10 @@ static float round_length(float length) {
 
 bool ulna_stage_frame(ulna_stage *stage, ulna_error *error) {
     const ulna_renderer_desc target = ulna_renderer_describe(stage->desc.renderer);
-    const bool crowd = stage->desc.count > 1;
-    const float slope = (crowd ? 0.98F : FILL) * tanf(FIELD_OF_VIEW / 2);
     framer frame = {.stage = stage,
                     .sun = looking_from(-32, 48),
-                    .slopes = {slope * (float)target.width / (float)target.height, slope}};
-    if (!choose_angle(&frame, error)) {
+                    .aspect = (float)target.width / (float)target.height};
+    if (!choose_stance(&frame, error)) {
         return false;
     }
     stage->held_back = choose_held_back(&frame);

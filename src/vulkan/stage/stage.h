@@ -15,9 +15,13 @@ enum {
     REACH_COUNT = 22
 };
 
+/* Where each pair starts among the six of a camera, the sun or the world. */
+enum { RIGHT = 0, UP = 2, FORWARD = 4 };
+
 /* How far something reaches along each of those directions. */
 typedef struct stage_reach {
     float along[REACH_COUNT];
+    ulna_vec3 ends[2]; /* Of a single pose: its top and bottom, along the camera's up. */
 } stage_reach;
 
 /* One clip, or the rest pose, measured at evenly spaced times. */

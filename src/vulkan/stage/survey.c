@@ -35,6 +35,12 @@ static void add_point(surveyor *survey, ulna_vec3 point, float radius) {
     if (!isfinite(vec3_dot(point, point))) {
         return;
     }
+    for (int end = 0; end < 2; end++) {
+        const ulna_vec3 outwards = survey->stage->directions[REACH_CAMERA + UP + end];
+        if (vec3_dot(point, outwards) + radius > survey->reach.along[REACH_CAMERA + UP + end]) {
+            survey->reach.ends[end] = vec3_add(point, vec3_scale(outwards, radius));
+        }
+    }
     for (int i = 0; i < REACH_COUNT; i++) {
         const float along = vec3_dot(point, survey->stage->directions[i]) + radius;
         survey->reach.along[i] = along > survey->reach.along[i] ? along : survey->reach.along[i];
