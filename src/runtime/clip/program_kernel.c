@@ -3,6 +3,7 @@
 #include "runtime/clip/span.h"
 #include "runtime/packed/packed.h"
 #include "runtime/simd/quad.h"
+#include "runtime/simd/wide_interleave.h"
 #include "runtime/simd/wide_slerp.h"
 
 typedef struct pass_input {
@@ -82,13 +83,6 @@ WIDE_INLINE void write_values(pass_input in, ulna_interpolation curve, uint32_t 
     }
 }
 
-WIDE_INLINE wquat gather(const float *const from[WIDE]) {
-    wf v[4] = {wf_gather_quads(from), wf_gather_quads(from + 1), wf_gather_quads(from + 2),
-               wf_gather_quads(from + 3)};
-    wf_transpose_quads(v);
-    return (wquat){v[0], v[1], v[2], v[3]};
-}
-
 /* As quat_normalize: a lane without a direction becomes no rotation. */
 WIDE_INLINE wquat normalize_any(wquat q) {
     const wf squared = wquat_dot(q, q), zero = wf_splat(0);
@@ -116,12 +110,12 @@ WIDE_INLINE wquat rotation_values(pass_input in, uint32_t count, ulna_interpolat
     for (uint32_t lane = 0; curve == ULNA_CUBIC && lane < count; lane++) {
         qf_store(cubics[lane], cubic_value(in, &in.ops[lane], 4), 4);
     }
-    const wquat from = normalize_any(gather(a));
+    const wquat from = normalize_any(wquat_gather(a));
     if (curve != ULNA_LINEAR) {
         return from;
     }
     _Static_assert(offsetof(ulna_span, fraction) == offsetof(ulna_quat, z), "a span is a quad");
-    return wquat_slerp(from, normalize_any(gather(b)), gather(spans).z);
+    return wquat_slerp(from, normalize_any(wquat_gather(b)), wquat_gather(spans).z);
 }
 
 WIDE_INLINE void store_rotations(pass_input in, uint32_t count, wquat q, bool planar) {
@@ -163,7 +157,7 @@ WIDE_INLINE wquat row_keys(pass_input in, const uint32_t *from, uint32_t key, bo
     for (uint32_t lane = 0; lane < WIDE; lane++) {
         places[lane] = ULNA_CONST_AT(float, base, from[lane]) - !rotation;
     }
-    const wquat quads = gather(places);
+    const wquat quads = wquat_gather(places);
     return rotation ? normalize_any(quads) : (wquat){quads.y, quads.z, quads.w, quads.x};
 }
 

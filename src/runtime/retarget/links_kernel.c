@@ -1,15 +1,7 @@
 /* One link in each lane. Lanes past the last link repeat it, and are not stored. */
 #include "runtime/ik/joints.h"
 #include "runtime/retarget/kernels.h"
-#include "runtime/simd/quad.h"
-#include "runtime/simd/wide_algebra.h"
-
-WIDE_INLINE wquat gather(const float *const from[WIDE]) {
-    wf v[4] = {wf_gather_quads(from), wf_gather_quads(from + 1), wf_gather_quads(from + 2),
-               wf_gather_quads(from + 3)};
-    wf_transpose_quads(v);
-    return (wquat){v[0], v[1], v[2], v[3]};
-}
+#include "runtime/simd/wide_interleave.h"
 
 WIDE_INLINE ulna_quat lane_of(const float lanes[4 * ULNA_LANES], uint32_t lane) {
     return (ulna_quat){lanes[lane], lanes[ULNA_LANES + lane], lanes[2 * ULNA_LANES + lane],
@@ -56,9 +48,10 @@ void ULNA_KERNEL(ulna_limbs_swing)(const ulna_retarget *retarget, const ulna_mat
             directions[lane] = (const float *)&retarget->limbs[i].direction;
             wanted[lane] = (const float *)&bones[i];
         }
-        const wquat turn = gather(own);
-        const wvec3 from = turned_direction(turn, vector_part(gather(directions)));
-        const wvec3 sum = wvec3_add(from, turned_direction(facing, vector_part(gather(wanted))));
+        const wquat turn = wquat_gather(own);
+        const wvec3 from = turned_direction(turn, vector_part(wquat_gather(directions)));
+        const wvec3 sum =
+            wvec3_add(from, turned_direction(facing, vector_part(wquat_gather(wanted))));
         const wvec3 axis = wvec3_cross(from, sum);
         const wquat swing = {axis.x, axis.y, axis.z, wf_mul(wvec3_dot(sum, sum), wf_splat(0.5F))};
         float lanes[4 * ULNA_LANES];
@@ -87,10 +80,10 @@ void ULNA_KERNEL(ulna_links_rotate)(const ulna_retarget *retarget, const ulna_qu
             own[lane] = (const float *)&turns[i];
             afters[lane] = (const float *)&link->after;
         }
-        const wquat before = gather(befores), after = gather(afters);
-        const wquat left = wquat_mul(before, wquat_conjugate(gather(aboves)));
-        const wquat local =
-            normalize_or(wquat_mul(left, wquat_mul(gather(own), after)), wquat_mul(before, after));
+        const wquat before = wquat_gather(befores), after = wquat_gather(afters);
+        const wquat left = wquat_mul(before, wquat_conjugate(wquat_gather(aboves)));
+        const wquat local = normalize_or(wquat_mul(left, wquat_mul(wquat_gather(own), after)),
+                                         wquat_mul(before, after));
         float lanes[4 * ULNA_LANES];
         wquat_store(lanes, (wquat){without_dust(local.x), without_dust(local.y),
                                    without_dust(local.z), without_dust(local.w)});

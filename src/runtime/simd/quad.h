@@ -1,4 +1,4 @@
-/* Single quads (`qf`) beside wide.h, and moving quads between scattered places and a vector. */
+/* Single quads (`qf`) beside wide.h. */
 #ifndef ULNA_QUAD_H
 #define ULNA_QUAD_H
 
@@ -54,18 +54,5 @@ WIDE_INLINE qf qf_scale(qf a, float factor) {
 }
 
 #endif
-
-/* Quad n comes from `from[4 * n]`, which is the order that wf_transpose_quads wants. */
-WIDE_INLINE wf wf_gather_quads(const float *const *from) {
-#if defined(ULNA_WIDE_AVX512)
-    const wf low = _mm512_insertf32x4(wf_repeat_quad(from[0]), _mm_loadu_ps(from[4]), 1);
-    return _mm512_insertf32x4(_mm512_insertf32x4(low, _mm_loadu_ps(from[8]), 2),
-                              _mm_loadu_ps(from[12]), 3);
-#elif defined(ULNA_WIDE_AVX2)
-    return _mm256_insertf128_ps(wf_repeat_quad(from[0]), _mm_loadu_ps(from[4]), 1);
-#else
-    return wf_load(from[0]);
-#endif
-}
 
 #endif

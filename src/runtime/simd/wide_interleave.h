@@ -93,13 +93,12 @@ WIDE_INLINE void wvec3_store_packed(float *to, wvec3 v) {
 
 #endif
 
-/* Lane n of `v[i]` is `from[n][offset + i]`. */
-WIDE_INLINE void wf_gather_fours(const float *const from[WIDE], size_t offset, wf v[4]) {
-    WIDE_UNROLL
-    for (int i = 0; i < 4; i++) {
-        v[i] = wf_gather_quads(from + i, offset);
-    }
+/* Lane n is the four floats at `from[n]`. */
+WIDE_INLINE wquat wquat_gather(const float *const from[WIDE]) {
+    wf v[4] = {wf_gather_quads(from, 0), wf_gather_quads(from + 1, 0), wf_gather_quads(from + 2, 0),
+               wf_gather_quads(from + 3, 0)};
     wf_transpose_quads(v);
+    return (wquat){v[0], v[1], v[2], v[3]};
 }
 
 /* Writes x, y, z and w for each lane in turn. */
