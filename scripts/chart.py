@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 COLOURS = ["#d9622b", "#5b7fa6", "#6fa287", "#a58fbf"]
-WIDTH, LEFT, LONGEST, BAR, GAP, TOP = 720, 190, 380, 16, 14, 44
+WIDTH, LEFT, LONGEST, BAR, GAP, TOP = 720, 170, 380, 16, 14, 44
 
 
 def read_table() -> list[list[str]]:
