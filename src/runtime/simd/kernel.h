@@ -11,7 +11,11 @@
 /* Data is laid out for the widest vector, so that one file serves them all. */
 #define ULNA_LANES 16
 
-#if defined(__GNUC__) || defined(__clang__)
+/* With a sanitizer's checks in every copy, forced inlining takes ten times as long to compile. */
+#if defined(__GNUC__) && (defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__))
+#define WIDE_INLINE static inline
+#define WIDE_APART static
+#elif defined(__GNUC__) || defined(__clang__)
 #define WIDE_INLINE static inline __attribute__((always_inline))
 #define WIDE_APART static __attribute__((noinline))
 #else
