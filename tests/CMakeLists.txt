@@ -63,6 +63,12 @@ if(CMAKE_C_FLAGS MATCHES "sanitize" OR NOT TARGET ulna_ps1_player OR NOT TARGET 
   string(APPEND left_out "|/tests/install/")
 endif()
 
+# The manual shows every part.
+if(NOT TARGET ulna_ps1_player OR NOT TARGET ulna_lua OR NOT ULNA_WITH_VIEWER IN_LIST command_parts
+    OR CMAKE_C_FLAGS MATCHES "sanitize")
+  string(APPEND left_out "|/test_manual[.]py")
+endif()
+
 # Each test_*.c is a cmocka program.
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
 list(FILTER programs EXCLUDE REGEX "${left_out}")
