@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
     require(!ulna_pool_create(0, &pool, &error), error.message);
     static draw_list list;
     const size_t ring_size =
-        ulna_ring_size(CROWD * ulna_figure_upload_size(figure), FRAMES_IN_FLIGHT);
+        ulna_frame_ring_size(CROWD * ulna_figure_upload_size(figure), FRAMES_IN_FLIGHT);
     ulna_matrix *ring = take(ring_size); /* A game maps this from its GPU. */
     const ulna_frame_desc desc = {.ring = ring,
                                   .ring_size = ring_size,

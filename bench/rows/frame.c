@@ -82,7 +82,7 @@ static void make_parade(const demo_cast *cast, ulna_arena *arena, parade *all) {
     all->palette_size = ulna_figure_upload_size(figure);
     all->palettes = BENCH_NEW(arena, CHARACTERS, uint32_t);
     all->desc = (ulna_frame_desc){
-        .ring_size = ulna_ring_size(CHARACTERS * all->palette_size, FRAMES_IN_FLIGHT),
+        .ring_size = ulna_frame_ring_size(CHARACTERS * all->palette_size, FRAMES_IN_FLIGHT),
         .frames_in_flight = FRAMES_IN_FLIGHT,
         .classic = {NULL, take, all->palettes},
         .scheduler = ulna_pool_scheduler(all->pool),

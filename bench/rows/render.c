@@ -53,10 +53,10 @@ static void destroy(void *context) {
 }
 
 static peer_side prepare(bench_session *bench, ulna_gpu *gpu, const ulna_asset *asset,
-                         uint32_t count, ulna_path path) {
+                         uint32_t count, ulna_render_path path) {
     scene *state = BENCH_NEW(&bench->arena, 1, scene);
     ulna_stage_desc desc = {
-        .asset = asset, .path = path, .count = count, .every_clip = true, .loop = true};
+        .asset = asset, .path = path, .character_count = count, .every_clip = true, .loop = true};
     ulna_error error;
     if (ulna_renderer_create(gpu, &(ulna_renderer_desc){.samples = 1}, &desc.renderer, &error) ||
         ulna_renderer_load(desc.renderer, desc.asset, &desc.model, &error) ||

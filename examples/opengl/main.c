@@ -106,7 +106,7 @@ static ulna_update make_crowd(const ulna_asset *asset, const char *clip, ulna_fr
         crowd[i] = (ulna_character){
             .object = {.handle = i + 1, .figure = figure}, .animator = animator, .logic = logic};
     }
-    desc->ring_size = ulna_ring_size(CROWD * ulna_figure_upload_size(figure), 0);
+    desc->ring_size = ulna_frame_ring_size(CROWD * ulna_figure_upload_size(figure), 0);
     desc->ring = take(desc->ring_size);
     ulna_update update = {.characters = crowd, .character_count = CROWD};
     size = ulna_frame_size(desc);

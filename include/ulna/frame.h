@@ -49,7 +49,7 @@ typedef struct ulna_feature {
 /** Zero selects each default. */
 typedef struct ulna_frame_desc {
     void *ring;       /**< Aligned to ULNA_ALIGNMENT. It outlives the frame. */
-    size_t ring_size; /**< See ulna_ring_size. At most 16 GiB of it is used. */
+    size_t ring_size; /**< See ulna_frame_ring_size. At most 16 GiB of it is used. */
     /** Frames begun but not yet drawn, the newest included. Default: 2. */
     uint32_t frames_in_flight;
     ulna_feature meshlets; /**< Is asked first. */
@@ -63,7 +63,7 @@ typedef struct ulna_frame_desc {
  * The ring for `upload_size` bytes a frame: the sum of ulna_figure_upload_size over all objects.
  * It has one buffer more than there are frames in flight, for the oldest one's previous palettes.
  */
-ULNA_API size_t ulna_ring_size(size_t upload_size, uint32_t frames_in_flight);
+ULNA_API size_t ulna_frame_ring_size(size_t upload_size, uint32_t frames_in_flight);
 
 /** The scratch that a character of this skeleton needs: see ulna_frame_desc's `scratch_size`. */
 ULNA_API size_t ulna_frame_scratch_size(const ulna_skeleton *skeleton);

@@ -47,6 +47,7 @@ typedef struct ulna_gpu_info {
     uint32_t queue_family;
 } ulna_gpu_info;
 
+/** The handles stay the device's own: do not destroy them. */
 ULNA_API ulna_gpu_info ulna_gpu_describe(const ulna_gpu *gpu);
 
 #endif

@@ -112,6 +112,7 @@ typedef struct ulna_meshlets_info {
 /** The meshlets of the mesh with that index, or NULL if it takes the classic path. */
 ULNA_API const ulna_meshlets *ulna_asset_meshlets(const ulna_asset *asset, uint32_t mesh);
 
+/** Its pointers are into the asset. */
 ULNA_API ulna_meshlets_info ulna_meshlets_describe(const ulna_meshlets *meshlets);
 
 typedef struct ulna_cluster_vertex {

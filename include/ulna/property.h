@@ -53,8 +53,8 @@ ULNA_API uint32_t ulna_destination_field_count(const ulna_destination *destinati
 ULNA_API ulna_field ulna_destination_field(const ulna_destination *destination, uint32_t index);
 
 /** The index of an object's property, or ULNA_NONE. */
-ULNA_API uint32_t ulna_destination_find(const ulna_destination *destination, uint64_t schema,
-                                        uint64_t object, uint32_t property);
+ULNA_API uint32_t ulna_destination_find_field(const ulna_destination *destination, uint64_t schema,
+                                              uint64_t object, uint32_t property);
 
 /** Sets every field of `block` to its default. Bytes outside the fields stay. */
 ULNA_API void ulna_properties_reset(const ulna_destination *destination, void *block);

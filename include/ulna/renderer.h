@@ -49,16 +49,16 @@ ULNA_API ulna_result ulna_renderer_load(ulna_renderer *renderer, const ulna_asse
 /** Waits for the GPU, and frees a model. Its objects are no longer drawn. It may be NULL. */
 ULNA_API void ulna_renderer_unload(ulna_renderer *renderer, ulna_gpu_model *model);
 
-typedef enum ulna_path {
+typedef enum ulna_render_path {
     ULNA_PATH_CLASSIC, /**< Vertices carry joints and weights, and crowds draw instanced. */
     ULNA_PATH_MESHLET, /**< What has no meshlets takes the classic path. */
     ULNA_PATH_CPU      /**< ulna_mesh_skin fills a vertex buffer. */
-} ulna_path;
+} ulna_render_path;
 
 /** The pointers are read at every draw, and may be NULL. */
 typedef struct ulna_instance {
     ulna_gpu_model *model;
-    ulna_path path;
+    ulna_render_path path;
     const ulna_matrix *world;
     /** On the asset's own skeleton, for animated materials and visibility: a `kept_pose`. */
     const ulna_pose *pose;
@@ -97,13 +97,13 @@ typedef struct ulna_floor {
     float scroll_x, scroll_z; /**< Slides the grid back, under a character that runs on the spot. */
 } ulna_floor;
 
-typedef struct ulna_bone {
+typedef struct ulna_placed_bone {
     ulna_vec3 head;
     float head_radius;
     ulna_vec3 tail;
     float tail_radius;
     float color[3];
-} ulna_bone;
+} ulna_placed_bone;
 
 typedef enum ulna_tint {
     ULNA_TINT_NONE,
@@ -119,13 +119,13 @@ typedef struct ulna_view {
     const ulna_placed_light *lights; /**< They cast no shadows. */
     uint32_t light_count;            /**< Up to ULNA_MAX_VIEW_LIGHTS. */
     ulna_floor ground;
-    const ulna_bone *bones;
+    const ulna_placed_bone *bones;
     uint32_t bone_count;
     bool bones_on_top; /**< Otherwise they are solid things, with shadows. */
     ulna_tint tint;
     uint32_t tint_joint;
-    float lod_pixels; /**< The error that the meshlet path may show. 0 is full detail. */
-    bool no_culling;  /**< Has the meshlet path draw clusters that cannot be seen. */
+    float lod_pixels;     /**< The error that the meshlet path may show. 0 is full detail. */
+    bool without_culling; /**< Has the meshlet path draw clusters that cannot be seen. */
 } ulna_view;
 
 /** Submits a picture without waiting for it. Two may be in flight. */

@@ -11,20 +11,20 @@
 
 /** The bones of one side. A finger is three in a row, from the knuckle out. */
 typedef enum ulna_side_bone {
-    ULNA_SHOULDER, /**< The collar bone. */
-    ULNA_UPPER_ARM,
-    ULNA_LOWER_ARM,
-    ULNA_HAND,
-    ULNA_UPPER_LEG,
-    ULNA_LOWER_LEG,
-    ULNA_FOOT,
-    ULNA_TOES,
-    ULNA_THUMB,
-    ULNA_INDEX = ULNA_THUMB + 3,
-    ULNA_MIDDLE = ULNA_INDEX + 3,
-    ULNA_RING = ULNA_MIDDLE + 3,
-    ULNA_LITTLE = ULNA_RING + 3,
-    ULNA_SIDE_BONE_COUNT = ULNA_LITTLE + 3
+    ULNA_BONE_SHOULDER, /**< The collar bone. */
+    ULNA_BONE_UPPER_ARM,
+    ULNA_BONE_LOWER_ARM,
+    ULNA_BONE_HAND,
+    ULNA_BONE_UPPER_LEG,
+    ULNA_BONE_LOWER_LEG,
+    ULNA_BONE_FOOT,
+    ULNA_BONE_TOES,
+    ULNA_BONE_THUMB,
+    ULNA_BONE_INDEX = ULNA_BONE_THUMB + 3,
+    ULNA_BONE_MIDDLE = ULNA_BONE_INDEX + 3,
+    ULNA_BONE_RING = ULNA_BONE_MIDDLE + 3,
+    ULNA_BONE_LITTLE = ULNA_BONE_RING + 3,
+    ULNA_SIDE_BONE_COUNT = ULNA_BONE_LITTLE + 3
 } ulna_side_bone;
 
 /**
@@ -32,12 +32,12 @@ typedef enum ulna_side_bone {
  * whatever joints lie between those three.
  */
 enum {
-    ULNA_HIPS,
-    ULNA_CHEST, /**< The top of the spine, which carries the arms. */
-    ULNA_HEAD,
-    ULNA_LEFT,
-    ULNA_RIGHT = ULNA_LEFT + ULNA_SIDE_BONE_COUNT,
-    ULNA_BONE_COUNT = ULNA_RIGHT + ULNA_SIDE_BONE_COUNT
+    ULNA_BONE_HIPS,
+    ULNA_BONE_CHEST, /**< The top of the spine, which carries the arms. */
+    ULNA_BONE_HEAD,
+    ULNA_BONE_LEFT,
+    ULNA_BONE_RIGHT = ULNA_BONE_LEFT + ULNA_SIDE_BONE_COUNT,
+    ULNA_BONE_COUNT = ULNA_BONE_RIGHT + ULNA_SIDE_BONE_COUNT
 };
 
 /** Such as "hips", "left_upper_arm" or "right_index_2". */

@@ -25,8 +25,8 @@ typedef struct ulna_stage_desc {
     ulna_renderer *renderer; /**< The stage clears and connects it. */
     const ulna_asset *asset;
     ulna_gpu_model *model; /**< The asset, loaded into the renderer. */
-    ulna_path path;
-    uint32_t count; /**< Default: 1. A crowd stands in a disc, and plays on the spot. */
+    ulna_render_path path;
+    uint32_t character_count; /**< Default: 1. A crowd stands in a disc, and plays on the spot. */
 
     /** Give one of these three. Default: the rest pose. */
     const ulna_clip *clip;
@@ -49,13 +49,14 @@ ULNA_API void ulna_stage_destroy(ulna_stage *stage);
 
 typedef struct ulna_stage_info {
     ulna_character *characters; /**< With a graph, set parameters through their logic. */
-    uint32_t count;
+    uint32_t character_count;
     ulna_time time;
     ulna_vec3 center; /**< Of all that the default camera sees. */
     float radius;
     ulna_frame_counters counters; /**< Of the last advance. */
 } ulna_stage_info;
 
+/** Its pointers are into the stage. */
 ULNA_API ulna_stage_info ulna_stage_describe(const ulna_stage *stage);
 
 /** Sets the clock of clips, for the next advance. A graph cannot seek. */

@@ -66,11 +66,11 @@ static void draw_bones(ulna_renderer *renderer, const ulna_view *view, bool shad
     }
     VkCommandBuffer commands = renderer->flight->commands.buffer;
     VkBuffer bones = renderer->flight->streams[STREAM_BONES].device.handle;
-    const VkDeviceSize stride = sizeof(ulna_bone);
+    const VkDeviceSize stride = sizeof(ulna_placed_bone);
     renderer->gpu->CmdBindVertexBuffers2(
         commands, 0, VK_COUNT(formats), (VkBuffer[]){bones, bones, bones},
-        (VkDeviceSize[]){offsetof(ulna_bone, head), offsetof(ulna_bone, tail),
-                         offsetof(ulna_bone, color)},
+        (VkDeviceSize[]){offsetof(ulna_placed_bone, head), offsetof(ulna_placed_bone, tail),
+                         offsetof(ulna_placed_bone, color)},
         NULL, (VkDeviceSize[]){stride, stride, stride});
     renderer->gpu->CmdDraw(commands, BONE_VERTICES, view->bone_count, 0, 0);
 }

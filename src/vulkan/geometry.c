@@ -55,10 +55,6 @@ static void add_influences(packer *pack, vk_mesh *mesh, const mesh_copy *copy) {
     }
 }
 
-static bool is_zero(ulna_vec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
-}
-
 /* Moves the end of each vertex's range past its deltas, and writes them if there is room. */
 static void walk_deltas(const vk_mesh *mesh, const mesh_copy *copy, vk_delta_data *deltas) {
     for (uint32_t morph = 0; morph < mesh->info.morph_count; morph++) {
@@ -67,7 +63,8 @@ static void walk_deltas(const vk_mesh *mesh, const mesh_copy *copy, vk_delta_dat
         for (size_t i = 0; i < mesh->info.vertex_count; i++) {
             const float *t = copy->tangents + 3 * i;
             const ulna_vec3 tangent = {t[0], t[1], t[2]};
-            if (is_zero(copy->positions[i]) && is_zero(copy->normals[i]) && is_zero(tangent)) {
+            if (vec3_is_zero(copy->positions[i]) && vec3_is_zero(copy->normals[i]) &&
+                vec3_is_zero(tangent)) {
                 continue;
             }
             const uint32_t place = copy->ranges[i][1]++;

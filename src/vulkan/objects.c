@@ -10,7 +10,8 @@ ulna_result ulna_renderer_add(ulna_renderer *renderer, const ulna_instance *inst
     const ulna_gpu_model *model = instance->model;
     *handle = 0;
     if (!model || instance->path > ULNA_PATH_CPU) {
-        return ULNA_FAIL(error, ULNA_ERROR_ARGUMENT, "an instance needs a model and a ulna_path");
+        return ULNA_FAIL(error, ULNA_ERROR_ARGUMENT,
+                         "an instance needs a model and a ulna_render_path");
     }
     if (ulna_vk_grow(renderer->gpu, &renderer->objects, &renderer->object_capacity,
                      renderer->object_count, sizeof(vk_object))) {
@@ -92,7 +93,7 @@ ulna_result ulna_renderer_connect(ulna_renderer *renderer, size_t upload_size,
     /* Two on, so that no earlier frame counts as the previous one. */
     renderer->begun[0] = renderer->begun[1] = renderer->frame += 2;
     desc->ring_size =
-        ulna_ring_size(upload_size ? upload_size : sizeof(ulna_matrix), FRAMES_IN_FLIGHT);
+        ulna_frame_ring_size(upload_size ? upload_size : sizeof(ulna_matrix), FRAMES_IN_FLIGHT);
     desc->ring = ulna_vk_stream_reserve(gpu, &renderer->ring, desc->ring_size,
                                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     desc->frames_in_flight = FRAMES_IN_FLIGHT;

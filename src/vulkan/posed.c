@@ -22,7 +22,7 @@ void ulna_vk_read_posed(const ulna_asset *asset, const ulna_pose *pose, uint64_t
     const ulna_schema *builtin = ulna_schema_builtin(schema);
     for (uint32_t i = 0; pose && i < builtin->property_count; i++) {
         const ulna_property *wanted = &builtin->properties[i];
-        const uint32_t index = ulna_destination_find(layout, schema, object, wanted->id);
+        const uint32_t index = ulna_destination_find_field(layout, schema, object, wanted->id);
         if (index == ULNA_NONE) {
             continue;
         }

@@ -200,7 +200,7 @@ static void a_crowd_goes_through_the_frame(void **state) {
     for (uint32_t i = 0; i < count; i++) {
         crowd[i] = (ulna_character){.object = {.handle = i + 1, .figure = figure}};
     }
-    size_t size = ulna_ring_size(count * ulna_figure_upload_size(figure), frames_in_flight);
+    size_t size = ulna_frame_ring_size(count * ulna_figure_upload_size(figure), frames_in_flight);
     ulna_frame_desc desc = {.ring = allocate(size),
                             .ring_size = size,
                             .frames_in_flight = frames_in_flight,

@@ -174,7 +174,7 @@ static void meshlets_are_asked_first_and_bad_wiring_is_counted(void **state) {
 }
 
 static void absent_features_are_harmless(void **state) {
-    ulna_frame_desc desc = {.ring_size = ulna_ring_size(SLOTS * sizeof(ulna_matrix), 0)};
+    ulna_frame_desc desc = {.ring_size = ulna_frame_ring_size(SLOTS * sizeof(ulna_matrix), 0)};
     desc.ring = test_memory(desc.ring_size);
     const size_t size = ulna_frame_size(&desc);
     stage *on = memset(test_memory(sizeof *on), 0, sizeof *on);

@@ -82,7 +82,7 @@ static void fields_are_morphs_and_whatever_moves(void **state) {
     for (uint32_t i = 0; i < COUNT_OF(wanted); i++) {
         const ulna_target *target = &wanted[i].target;
         const uint32_t index =
-            ulna_destination_find(fields, target->schema, target->object, wanted[i].property);
+            ulna_destination_find_field(fields, target->schema, target->object, wanted[i].property);
         assert_int_not_equal(index, ULNA_NONE);
         const ulna_field field = ulna_destination_field(fields, index);
         assert_string_equal(field.target.name, target->name);

@@ -219,7 +219,8 @@ static void any_map_and_pose_give_a_sound_pose(void **state) {
                 (ulna_posing){.skeleton = skeleton, .pose = rig_random_pose(skeleton, &seed)};
             const uint32_t stride = 1 + random_below(&seed, 66);
             for (uint32_t bone = 0; bone < ULNA_BONE_COUNT; bone++) {
-                const bool stays = bone == ULNA_LEFT + ULNA_LOWER_LEG || random_below(&seed, 4);
+                const bool stays =
+                    bone == ULNA_BONE_LEFT + ULNA_BONE_LOWER_LEG || random_below(&seed, 4);
                 maps[rig].joints[bone] = stays ? (bone + 1) * stride % 67 : ULNA_NONE;
             }
         }
@@ -250,10 +251,10 @@ static void refusals_name_their_cause(void **state) {
     const ulna_retarget_desc desc = {.source = person, .target = person, .source_bones = &bones};
     assert_int_equal(ulna_retarget_create(&desc, test_memory(64), 64, &made, &error),
                      ULNA_ERROR_MEMORY);
-    bones.joints[ULNA_HEAD] = bones.joints[ULNA_HIPS];
+    bones.joints[ULNA_BONE_HEAD] = bones.joints[ULNA_BONE_HIPS];
     assert_int_equal(create(desc, &made, &error), ULNA_ERROR_ARGUMENT);
     assert_non_null(strstr(error.message, "\"pelvis\" is both its hips and its head"));
-    bones.joints[ULNA_HEAD] = 999;
+    bones.joints[ULNA_BONE_HEAD] = 999;
     assert_int_equal(create(desc, &made, &error), ULNA_ERROR_NOT_FOUND);
 }
 

@@ -144,8 +144,9 @@ static void fields_are_listed_found_and_reset(void **state) {
     memset(s, 0xFF, sizeof *s);
     assert_int_equal(ulna_destination_block_size(destination), 2 * sizeof(lamp));
     assert_int_equal(ulna_destination_field_count(destination), 8);
-    assert_int_equal(ulna_destination_find(destination, ULNA_SCHEMA_USER, 3, SPIN), 7);
-    assert_int_equal(ulna_destination_find(destination, ULNA_SCHEMA_USER, 4, SPIN), ULNA_NONE);
+    assert_int_equal(ulna_destination_find_field(destination, ULNA_SCHEMA_USER, 3, SPIN), 7);
+    assert_int_equal(ulna_destination_find_field(destination, ULNA_SCHEMA_USER, 4, SPIN),
+                     ULNA_NONE);
     const ulna_field field = ulna_destination_field(destination, 7);
     assert_string_equal(field.target.name, "right");
     assert_string_equal(field.schema_name, "lamp");

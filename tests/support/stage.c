@@ -22,7 +22,7 @@ stage *stage_of(uint32_t matrices, ulna_frame_desc desc) {
     stage *made = memset(test_memory(sizeof *made), 0, sizeof *made);
     made->classic.end_handle = STAGE_HANDLES;
     desc.ring_size = made->ring_size =
-        ulna_ring_size(matrices * sizeof(ulna_matrix), desc.frames_in_flight);
+        ulna_frame_ring_size(matrices * sizeof(ulna_matrix), desc.frames_in_flight);
     desc.ring = made->ring = test_memory(desc.ring_size);
     desc.meshlets = (ulna_feature){forget, take, &made->meshlets};
     desc.classic = (ulna_feature){forget, take, &made->classic};

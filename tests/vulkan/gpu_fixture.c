@@ -76,8 +76,8 @@ gpu_scene gpu_scene_of(const ulna_asset *asset, uint32_t capacity) {
     return scene;
 }
 
-ulna_character gpu_character(const gpu_scene *scene, ulna_path path, const ulna_matrix *world,
-                             ulna_pose **pose) {
+ulna_character gpu_character(const gpu_scene *scene, ulna_render_path path,
+                             const ulna_matrix *world, ulna_pose **pose) {
     ulna_character character = {.object.figure = scene->figure};
     if (pose) {
         character.own_pose = *pose =

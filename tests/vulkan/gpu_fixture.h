@@ -39,8 +39,8 @@ gpu_scene gpu_scene_of(const ulna_asset *asset, uint32_t capacity);
 void gpu_remake_frame(gpu_scene *scene);
 
 /* A character with a handle, whose `own_pose` is also put in `*pose`, unless that is NULL. */
-ulna_character gpu_character(const gpu_scene *scene, ulna_path path, const ulna_matrix *world,
-                             ulna_pose **pose);
+ulna_character gpu_character(const gpu_scene *scene, ulna_render_path path,
+                             const ulna_matrix *world, ulna_pose **pose);
 
 /* Runs one frame of one update, and draws it. */
 void gpu_play(gpu_scene *scene, ulna_update update);

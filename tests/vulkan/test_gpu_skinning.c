@@ -5,7 +5,7 @@
 enum { CROWD = 3 };
 
 static void check_against_cpu(uint32_t joint_count, uint32_t influence_count,
-                              ulna_skinning_method method, ulna_path path) {
+                              ulna_skinning_method method, ulna_render_path path) {
     uint64_t seed = joint_count * 16 + influence_count;
     gpu_scene scene = gpu_scene_of(random_rig(joint_count, influence_count, method, &seed), CROWD);
     ulna_character crowd[CROWD];
@@ -91,7 +91,7 @@ static void assert_drawn_at(const gpu_scene *scene, float x, float y, bool drawn
 }
 
 static void every_pass_morphs_and_then_skins(void **state) {
-    for (ulna_path path = ULNA_PATH_CLASSIC; path <= ULNA_PATH_CPU; path++) {
+    for (ulna_render_path path = ULNA_PATH_CLASSIC; path <= ULNA_PATH_CPU; path++) {
         gpu_scene scene = triangle_at((ulna_vec3){1, 0, 0}, (ulna_vec3){0, 0, 1}, 1);
         ulna_pose *pose;
         ulna_character character = gpu_character(&scene, path, NULL, &pose);

@@ -137,7 +137,7 @@ typedef struct crowd {
     ulna_matrix worlds[CROWD];
 } crowd;
 
-static crowd *crowd_on(ulna_path path) {
+static crowd *crowd_on(ulna_render_path path) {
     crowd *all = test_memory(sizeof *all);
     all->scene = gpu_scene_of(two_tubes(), CROWD);
     for (int i = 0; i < CROWD; i++) {
@@ -187,7 +187,7 @@ static void the_three_paths_draw_the_same(void **state) {
     enum { TRIALS = 6 };
     const uint32_t *colors[TRIALS];
     const float *shadows[TRIALS];
-    for (ulna_path path = ULNA_PATH_CLASSIC; path <= ULNA_PATH_CPU; path++) {
+    for (ulna_render_path path = ULNA_PATH_CLASSIC; path <= ULNA_PATH_CPU; path++) {
         crowd *all = crowd_on(path);
         for (uint32_t trial = 0; trial < TRIALS; trial++) {
             shuffle(all, trial + 1);
@@ -219,7 +219,7 @@ static void culling_changes_no_pixel(void **state) {
         const uint32_t *colors[2];
         const float *shadows[2];
         for (int off = 0; off < 2; off++) {
-            all->scene.view.no_culling = off;
+            all->scene.view.without_culling = off;
             play(&all->scene, all->characters, CROWD);
             colors[off] = gpu_colors(&all->scene);
             shadows[off] = gpu_shadows(&all->scene);
@@ -241,7 +241,7 @@ static void the_gpu_picks_the_clusters_that_the_cpu_does(void **state) {
     uint32_t *chosen = test_memory(info.cluster_count * sizeof *chosen);
     ulna_pose *pose;
     ulna_character character = gpu_character(&scene, ULNA_PATH_MESHLET, NULL, &pose);
-    scene.view.no_culling = true;
+    scene.view.without_culling = true;
     scene.view.lod_pixels = 1;
     uint64_t fewest = UINT64_MAX, most = 0;
     for (int trial = 0; trial < 16; trial++) {
@@ -269,7 +269,7 @@ static void the_gpu_picks_the_clusters_that_the_cpu_does(void **state) {
     assert_true(fewest < most / 10);
 }
 
-static const uint32_t *tinted(const ulna_asset *asset, ulna_path path, ulna_tint tint) {
+static const uint32_t *tinted(const ulna_asset *asset, ulna_render_path path, ulna_tint tint) {
     const ulna_matrix large = {{{20, 0, 0, 0}, {0, 6, 0, -6}, {0, 0, 20, 0}}};
     gpu_scene scene = gpu_scene_of(asset, 1);
     ulna_character character = gpu_character(&scene, path, &large, NULL);

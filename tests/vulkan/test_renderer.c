@@ -112,7 +112,7 @@ static void only_a_live_handle_with_its_own_figure_joins(void **state) {
 enum { CROWD = 9 };
 
 /* Returns the number of draws. */
-static uint32_t draw_crowd(gpu_scene *scene, ulna_path path, bool backwards, int frames) {
+static uint32_t draw_crowd(gpu_scene *scene, ulna_render_path path, bool backwards, int frames) {
     static ulna_matrix places[CROWD];
     ulna_character crowd[CROWD];
     const ulna_binding *jump = bind_clip(scene, "jump");

@@ -157,7 +157,7 @@ static void on_letter(GLFWwindow *window, unsigned letter) {
         view->help = !view->help;
         break;
     case 'p':
-        view->draw_path = (ulna_path)cycle(view->draw_path, ULNA_PATH_CPU + 1, 1);
+        view->draw_path = (ulna_render_path)cycle(view->draw_path, ULNA_PATH_CPU + 1, 1);
         view->wants_stage = true;
         break;
     case 'q':

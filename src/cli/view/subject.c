@@ -97,7 +97,7 @@ static int stage_after(viewer *view, const ulna_graph *old_graph) {
     desc->path = view->studio.look.tint == ULNA_TINT_CLUSTERS ? ULNA_PATH_MESHLET : view->draw_path;
     desc->clip = view_clip(view);
     desc->graph = view->act > view_rest_act(view) ? view->graph : NULL;
-    desc->every_clip = desc->count > 1 && view->act == view_rest_act(view);
+    desc->every_clip = desc->character_count > 1 && view->act == view_rest_act(view);
     const int status = cli_studio_set_stage(&view->studio);
     carry_over(view, old, old_graph);
     ulna_stage_destroy(old_stage);

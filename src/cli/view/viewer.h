@@ -30,7 +30,7 @@ typedef struct viewer {
     double speed;
     bool paused;
     uint32_t parameter;
-    ulna_path draw_path;
+    ulna_render_path draw_path;
     bool help;
     view_orbit orbit;
     view_drag drag;

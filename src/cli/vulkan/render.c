@@ -38,7 +38,7 @@ static void steer(void *user, const ulna_stage *stage) {
     play_script *script = &((rendering *)user)->script;
     const ulna_stage_info info = ulna_stage_describe(stage);
     const uint32_t next = script->next;
-    for (uint32_t i = 0; script->count && i < info.count; i++) {
+    for (uint32_t i = 0; script->count && i < info.character_count; i++) {
         script->next = next;
         play_script_run(script, ulna_time_to_seconds(info.time), info.characters[i].animator,
                         info.characters[i].logic);
@@ -96,7 +96,7 @@ static void plan_film(rendering *render) {
     desc->loop = true;
     desc->every_clip = !desc->clip && !desc->graph;
     const bool plays_first =
-        desc->every_clip && desc->count == 1 && ulna_asset_clip_count(desc->asset);
+        desc->every_clip && desc->character_count == 1 && ulna_asset_clip_count(desc->asset);
     const ulna_clip *clip = plays_first ? ulna_asset_clip(desc->asset, 0) : desc->clip;
     const double natural = clip ? ulna_time_to_seconds(ulna_clip_duration(clip)) : MIXED_SECONDS;
     const double seconds =

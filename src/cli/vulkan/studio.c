@@ -55,9 +55,9 @@ static void warn(void *user, const char *message) {
 /* These options choose the meshlet path, unless --path names one. */
 static int read_meshlet_options(const cli_arguments *arguments, cli_studio *studio) {
     const bool clusters = cli_has(arguments, "clusters");
-    double lod = studio->stage_desc.count > 1;
-    studio->look.no_culling = cli_has(arguments, "no-cull");
-    if ((clusters || studio->look.no_culling || cli_has(arguments, "lod")) &&
+    double lod = studio->stage_desc.character_count > 1;
+    studio->look.without_culling = cli_has(arguments, "no-cull");
+    if ((clusters || studio->look.without_culling || cli_has(arguments, "lod")) &&
         !cli_has(arguments, "path")) {
         studio->stage_desc.path = ULNA_PATH_MESHLET;
     }
@@ -92,8 +92,8 @@ int cli_studio_read_options(const cli_arguments *arguments, cli_studio *studio) 
         (ulna_renderer_desc){.samples = cli_has(arguments, "samples") ? 1 + 3 * samples : 0,
                              .shadow_width = shadow_side,
                              .shadow_height = shadow_side};
-    studio->stage_desc = (ulna_stage_desc){.path = (ulna_path)path,
-                                           .count = (uint32_t)crowd,
+    studio->stage_desc = (ulna_stage_desc){.path = (ulna_render_path)path,
+                                           .character_count = (uint32_t)crowd,
                                            .travel = cli_has(arguments, "travel"),
                                            .camera = cli_value(arguments, "camera"),
                                            .lighting = (ulna_lighting)lighting};
@@ -158,7 +158,7 @@ int cli_studio_open_input(const cli_arguments *arguments, cli_studio *studio) {
         warn_of_classic_meshes(&studio->input);
     }
     desc->asset = studio->input.asset;
-    desc->every_clip = desc->count > 1 && !desc->clip && !desc->graph;
+    desc->every_clip = desc->character_count > 1 && !desc->clip && !desc->graph;
     return status;
 }
 
@@ -187,7 +187,7 @@ void cli_look_apply(const cli_look *look, ulna_view *view) {
     view->tint = look->tint;
     view->tint_joint = look->tint_joint;
     view->lod_pixels = look->lod_pixels;
-    view->no_culling = look->no_culling;
+    view->without_culling = look->without_culling;
     view->ground.radius = look->no_ground ? 0 : view->ground.radius;
 }
 

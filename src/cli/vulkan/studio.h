@@ -30,7 +30,7 @@
 
 /* What is changed in a stage's view before it is drawn. */
 typedef struct cli_look {
-    bool skeleton, no_ground, no_culling;
+    bool skeleton, no_ground, without_culling;
     float lod_pixels;
     ulna_tint tint;
     uint32_t tint_joint;

@@ -108,7 +108,7 @@ static ulna_result warn_of_bones(const retargeter *job) {
     for (uint32_t bone = 0; bone < ULNA_BONE_COUNT && !result; bone++) {
         const bool in_source = job->rigs.source.bones.joints[bone] != ULNA_NONE;
         const bool in_target = job->rigs.target.bones.joints[bone] != ULNA_NONE;
-        if ((bone == ULNA_HIPS || bone_is_limb(bone)) && !(in_source && in_target)) {
+        if ((bone == ULNA_BONE_HIPS || bone_is_limb(bone)) && !(in_source && in_target)) {
             result = ulna_model_warn(job->model, job->error,
                                      "no %s was found in %s; if it has one, name it in a map",
                                      ulna_bone_name(bone), in_source ? "the target" : job->label);

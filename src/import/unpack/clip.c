@@ -61,8 +61,8 @@ static ulna_channel_address address_of(const clip_reader *reader, const ulna_cha
                                     channel->first};
     if (target.schema == ULNA_SCHEMA_GENERIC) {
         const uint32_t field =
-            ulna_destination_find(ulna_skeleton_properties(reader->skeleton), target.schema,
-                                  target.object, channel->property);
+            ulna_destination_find_field(ulna_skeleton_properties(reader->skeleton), target.schema,
+                                        target.object, channel->property);
         address.object = field == ULNA_NONE ? ULNA_NONE : reader->field_values[field];
     }
     return address;

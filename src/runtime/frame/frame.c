@@ -25,7 +25,7 @@ static size_t round_size(size_t size, size_t multiple) {
     return size < SIZE_MAX - multiple ? (size_t)ulna_round_up(size, multiple) : SIZE_MAX;
 }
 
-size_t ulna_ring_size(size_t upload_size, uint32_t frames_in_flight) {
+size_t ulna_frame_ring_size(size_t upload_size, uint32_t frames_in_flight) {
     return array_size(0, buffer_count(frames_in_flight),
                       round_size(upload_size ? upload_size : 1, BUFFER_GRAIN));
 }
@@ -50,7 +50,7 @@ static ulna_result check_desc(const ulna_frame_desc *desc, ulna_error *error) {
                          "a scheduler needs both a submit function and a worker count");
     }
     return ulna_check_memory("palette ring", desc->ring, desc->ring_size,
-                             ulna_ring_size(0, desc->frames_in_flight), error);
+                             ulna_frame_ring_size(0, desc->frames_in_flight), error);
 }
 
 ulna_result ulna_frame_create(const ulna_frame_desc *desc, void *memory, size_t size,

@@ -19,7 +19,7 @@ const float *ulna_mesh_morph_weights(const ulna_mesh *mesh, const ulna_skeleton 
     }
     const ulna_destination *properties = ulna_skeleton_properties(skeleton);
     const uint32_t index =
-        ulna_destination_find(properties, ULNA_SCHEMA_MORPH, holder, ULNA_MORPH_WEIGHTS);
+        ulna_destination_find_field(properties, ULNA_SCHEMA_MORPH, holder, ULNA_MORPH_WEIGHTS);
     if (index == ULNA_NONE) {
         return NULL;
     }

@@ -139,8 +139,8 @@ static ulna_result place_channel(binder *state, const ulna_channel_info *channel
     const uint32_t partner = state->targets.items[target].partner;
     const ulna_target *object =
         partner == ULNA_NONE ? NULL : &state->objects.items[partner].identity;
-    const uint32_t field = object ? ulna_destination_find(state->destination, object->schema,
-                                                          object->object, channel->property)
+    const uint32_t field = object ? ulna_destination_find_field(state->destination, object->schema,
+                                                                object->object, channel->property)
                                   : ULNA_NONE;
     write->offset = ULNA_NONE;
     if (field == ULNA_NONE) {

@@ -46,8 +46,8 @@ int ulna_destination_order(const ulna_destination *destination, uint32_t field, 
                                : ULNA_COMPARE(stored->property, property);
 }
 
-uint32_t ulna_destination_find(const ulna_destination *destination, uint64_t schema,
-                               uint64_t object, uint32_t property) {
+uint32_t ulna_destination_find_field(const ulna_destination *destination, uint64_t schema,
+                                     uint64_t object, uint32_t property) {
     const uint32_t *index = ulna_const_at(destination, destination->index);
     uint32_t low = 0, high = destination->fields.count;
     while (low < high) {

@@ -68,20 +68,21 @@ static bool in_both(const builder *build, uint32_t bone) {
 /* The bone that another hangs from in the body. It always comes earlier. */
 static uint32_t bone_above(uint32_t bone) {
     const ulna_side_bone part = bone_part(bone);
-    if (part == ULNA_SHOULDER || part == ULNA_UPPER_LEG) {
-        return part == ULNA_SHOULDER ? ULNA_CHEST : ULNA_HIPS;
+    if (part == ULNA_BONE_SHOULDER || part == ULNA_BONE_UPPER_LEG) {
+        return part == ULNA_BONE_SHOULDER ? ULNA_BONE_CHEST : ULNA_BONE_HIPS;
     }
-    const bool is_knuckle = bone >= ULNA_LEFT && part >= ULNA_THUMB && (part - ULNA_THUMB) % 3 == 0;
-    return is_knuckle ? bone - part + ULNA_HAND : bone - 1;
+    const bool is_knuckle =
+        bone >= ULNA_BONE_LEFT && part >= ULNA_BONE_THUMB && (part - ULNA_BONE_THUMB) % 3 == 0;
+    return is_knuckle ? bone - part + ULNA_BONE_HAND : bone - 1;
 }
 
 /* The joints that a bone points to in each rig. A hand points to a knuckle that both have. */
 static void find_ends(const builder *build, uint32_t bone, uint32_t *source, uint32_t *target) {
     *source = ulna_stance_bone_end(&build->source, bone);
     *target = ulna_stance_bone_end(&build->target, bone);
-    for (uint32_t finger = ULNA_INDEX; finger <= ULNA_MIDDLE; finger += 3) {
-        const uint32_t knuckle = bone - ULNA_HAND + finger;
-        if (bone_part(bone) == ULNA_HAND && in_both(build, knuckle)) {
+    for (uint32_t finger = ULNA_BONE_INDEX; finger <= ULNA_BONE_MIDDLE; finger += 3) {
+        const uint32_t knuckle = bone - ULNA_BONE_HAND + finger;
+        if (bone_part(bone) == ULNA_BONE_HAND && in_both(build, knuckle)) {
             *source = build->source.bones.joints[knuckle];
             *target = build->target.bones.joints[knuckle];
         }
@@ -90,8 +91,8 @@ static void find_ends(const builder *build, uint32_t bone, uint32_t *source, uin
 
 /* Each bone starts from its parent's alignment, so that it swings little and twists not at all. */
 static ulna_quat align(const builder *build, uint32_t bone) {
-    if (bone_part(bone) == ULNA_FOOT) {
-        const uint32_t side = bone - ULNA_FOOT;
+    if (bone_part(bone) == ULNA_BONE_FOOT) {
+        const uint32_t side = bone - ULNA_BONE_FOOT;
         return quat_mul(ulna_stance_sole(&build->source, side),
                         quat_conjugate(ulna_stance_sole(&build->target, side)));
     }
@@ -173,7 +174,7 @@ static void add_bone(builder *build, uint32_t bone) {
     if (!in_both(build, bone)) {
         return;
     }
-    if ((bone == ULNA_CHEST || bone == ULNA_HEAD) && in_both(build, bone - 1)) {
+    if ((bone == ULNA_BONE_CHEST || bone == ULNA_BONE_HEAD) && in_both(build, bone - 1)) {
         carrier = add_spine(build, bone, carrier);
     }
     const uint32_t source = build->source.bones.joints[bone];
@@ -208,10 +209,10 @@ static void hang_link(ulna_retarget *retarget, uint32_t index) {
 
 /* Without feet to set on the ground, it is the hips' height that has to come out right. */
 static float find_scale(const builder *build) {
-    const float source = ulna_stance_height(&build->source, ULNA_UPPER_LEG);
-    const float target = ulna_stance_height(&build->target, ULNA_UPPER_LEG);
-    const bool has_feet =
-        in_both(build, ULNA_LEFT + ULNA_FOOT) || in_both(build, ULNA_RIGHT + ULNA_FOOT);
+    const float source = ulna_stance_height(&build->source, ULNA_BONE_UPPER_LEG);
+    const float target = ulna_stance_height(&build->target, ULNA_BONE_UPPER_LEG);
+    const bool has_feet = in_both(build, ULNA_BONE_LEFT + ULNA_BONE_FOOT) ||
+                          in_both(build, ULNA_BONE_RIGHT + ULNA_BONE_FOOT);
     const bool both_stand = source > 0.5F * build->source.leg_length && source < FLT_MAX &&
                             target > 0.5F * build->target.leg_length && target < FLT_MAX;
     const float scale = !has_feet && both_stand
@@ -223,24 +224,25 @@ static float find_scale(const builder *build) {
 static void plan_travel(const builder *build) {
     ulna_retarget *retarget = build->retarget;
     const uint32_t *sources = build->source.bones.joints, *targets = build->target.bones.joints;
-    const uint32_t thighs[2] = {ULNA_LEFT + ULNA_UPPER_LEG, ULNA_RIGHT + ULNA_UPPER_LEG};
+    const uint32_t thighs[2] = {ULNA_BONE_LEFT + ULNA_BONE_UPPER_LEG,
+                                ULNA_BONE_RIGHT + ULNA_BONE_UPPER_LEG};
     const bool has_thighs = in_both(build, thighs[0]) && in_both(build, thighs[1]);
-    retarget->hips = build->links[ULNA_HIPS];
+    retarget->hips = build->links[ULNA_BONE_HIPS];
     for (int i = 0; i < 2; i++) {
-        const uint32_t bone = has_thighs ? thighs[i] : ULNA_HIPS;
+        const uint32_t bone = has_thighs ? thighs[i] : ULNA_BONE_HIPS;
         retarget->source_pelvis[i] = sources[bone];
         retarget->target_pelvis = vec3_add_scaled(
             retarget->target_pelvis,
-            ulna_stance_span(&build->target, targets[ULNA_HIPS], targets[bone]), 0.5F);
+            ulna_stance_span(&build->target, targets[ULNA_BONE_HIPS], targets[bone]), 0.5F);
     }
     retarget->info.scale = find_scale(build);
 }
 
 static void plan_contacts(const builder *build) {
     ulna_retarget *retarget = build->retarget;
-    for (uint32_t bone = ULNA_LEFT; bone < ULNA_BONE_COUNT && retarget->hips; bone++) {
+    for (uint32_t bone = ULNA_BONE_LEFT; bone < ULNA_BONE_COUNT && retarget->hips; bone++) {
         const ulna_side_bone part = bone_part(bone);
-        if ((part == ULNA_FOOT || part == ULNA_TOES) && in_both(build, bone)) {
+        if ((part == ULNA_BONE_FOOT || part == ULNA_BONE_TOES) && in_both(build, bone)) {
             retarget->links[build->links[bone]].is_placed = true;
             retarget->contacts[retarget->contact_count++] =
                 (ulna_contact){build->links[bone],

@@ -134,39 +134,39 @@ static void find_limb(const finder *rig, const limb_words *limb, uint32_t side, 
 }
 
 static void find_arm(const finder *rig, uint32_t side, uint32_t *bones) {
-    find_limb(rig, &arm, side, bones + ULNA_UPPER_ARM);
+    find_limb(rig, &arm, side, bones + ULNA_BONE_UPPER_ARM);
     const uint32_t collar = ULNA_WORD_COLLAR | ULNA_WORD_SHOULDER;
-    bones[ULNA_SHOULDER] = find_above(rig, bones[ULNA_UPPER_ARM], collar, side);
-    if (bones[ULNA_SHOULDER] == ULNA_NONE && rig->deforming_only) {
-        bones[ULNA_SHOULDER] = find_from(rig, 0, collar, side);
+    bones[ULNA_BONE_SHOULDER] = find_above(rig, bones[ULNA_BONE_UPPER_ARM], collar, side);
+    if (bones[ULNA_BONE_SHOULDER] == ULNA_NONE && rig->deforming_only) {
+        bones[ULNA_BONE_SHOULDER] = find_from(rig, 0, collar, side);
     }
     /* A palm stands in for a hand, unless it is one of several that each carry a finger. */
-    const uint32_t palm = find_below(rig, bones[ULNA_LOWER_ARM], 1, ULNA_WORD_PALM);
+    const uint32_t palm = find_below(rig, bones[ULNA_BONE_LOWER_ARM], 1, ULNA_WORD_PALM);
     if (palm != ULNA_NONE && label_of(rig, palm).number == 0) {
-        bones[ULNA_HAND] = palm;
+        bones[ULNA_BONE_HAND] = palm;
     }
     for (uint32_t finger = 0; finger < 5; finger++) {
-        uint32_t joint = bones[ULNA_HAND];
+        uint32_t joint = bones[ULNA_BONE_HAND];
         for (uint32_t i = 0; i < 3; i++) {
             joint = find_below(rig, joint, i ? 1 : NEARBY, (uint32_t)ULNA_WORD_THUMB << finger);
-            bones[ULNA_THUMB + 3 * finger + i] = joint;
+            bones[ULNA_BONE_THUMB + 3 * finger + i] = joint;
         }
     }
 }
 
 static void find_leg(const finder *rig, uint32_t side, uint32_t *bones) {
-    find_limb(rig, &leg, side, bones + ULNA_UPPER_LEG);
+    find_limb(rig, &leg, side, bones + ULNA_BONE_UPPER_LEG);
     /* A rig that was posed by IK often hangs its feet from the root. */
-    if (bones[ULNA_FOOT] == ULNA_NONE && bones[ULNA_LOWER_LEG] != ULNA_NONE) {
-        bones[ULNA_FOOT] = find_from(rig, 0, ULNA_WORD_FOOT, side);
+    if (bones[ULNA_BONE_FOOT] == ULNA_NONE && bones[ULNA_BONE_LOWER_LEG] != ULNA_NONE) {
+        bones[ULNA_BONE_FOOT] = find_from(rig, 0, ULNA_WORD_FOOT, side);
     }
-    const uint32_t foot = bones[ULNA_FOOT];
-    bones[ULNA_TOES] = find_below(rig, foot, NEARBY, ULNA_WORD_TOES);
+    const uint32_t foot = bones[ULNA_BONE_FOOT];
+    bones[ULNA_BONE_TOES] = find_below(rig, foot, NEARBY, ULNA_WORD_TOES);
     const uint32_t child = find_below(rig, foot, 1, ULNA_WORD_ANY);
-    if (bones[ULNA_TOES] == ULNA_NONE && child != ULNA_NONE &&
+    if (bones[ULNA_BONE_TOES] == ULNA_NONE && child != ULNA_NONE &&
         strcmp(ulna_skeleton_name(rig->skeleton, child), ulna_skeleton_name(rig->skeleton, foot)) !=
             0) {
-        bones[ULNA_TOES] = child;
+        bones[ULNA_BONE_TOES] = child;
     }
 }
 
@@ -180,8 +180,8 @@ static uint32_t find_numbered_spine(const finder *rig, uint32_t number) {
 }
 
 static uint32_t find_chest(const finder *rig, const uint32_t *bones) {
-    const uint32_t fork =
-        common_ancestor(rig, bones[ULNA_LEFT + ULNA_UPPER_ARM], bones[ULNA_RIGHT + ULNA_UPPER_ARM]);
+    const uint32_t fork = common_ancestor(rig, bones[ULNA_BONE_LEFT + ULNA_BONE_UPPER_ARM],
+                                          bones[ULNA_BONE_RIGHT + ULNA_BONE_UPPER_ARM]);
     /* Biped hangs the collar bones from the neck. */
     const uint32_t chest = is(rig, fork, ULNA_WORD_NECK, 0) ? parent_of(rig, fork) : fork;
     if (rig->deforming_only && !is(rig, chest, ULNA_WORD_ANY, 0)) {
@@ -191,9 +191,9 @@ static uint32_t find_chest(const finder *rig, const uint32_t *bones) {
 }
 
 static uint32_t find_hips(const finder *rig, const uint32_t *bones) {
-    const uint32_t legs =
-        common_ancestor(rig, bones[ULNA_LEFT + ULNA_UPPER_LEG], bones[ULNA_RIGHT + ULNA_UPPER_LEG]);
-    const uint32_t fork = either(common_ancestor(rig, legs, bones[ULNA_CHEST]), legs);
+    const uint32_t legs = common_ancestor(rig, bones[ULNA_BONE_LEFT + ULNA_BONE_UPPER_LEG],
+                                          bones[ULNA_BONE_RIGHT + ULNA_BONE_UPPER_LEG]);
+    const uint32_t fork = either(common_ancestor(rig, legs, bones[ULNA_BONE_CHEST]), legs);
     const uint32_t named = find_from(rig, 0, ULNA_WORD_HIPS, 0);
     if (rig->deforming_only) {
         return either(named, find_numbered_spine(rig, 0));
@@ -215,15 +215,15 @@ static uint32_t find_head(const finder *rig, uint32_t chest) {
 
 /* Under a mirror, the joints called left are the body's right. */
 static void undo_mirror(const ulna_skeleton *skeleton, uint32_t *bones) {
-    if (bones[ULNA_HIPS] == ULNA_NONE) {
+    if (bones[ULNA_BONE_HIPS] == ULNA_NONE) {
         return;
     }
     const ulna_matrix hips =
-        ulna_pose_socket(skeleton, ulna_skeleton_rest_pose(skeleton), bones[ULNA_HIPS]);
+        ulna_pose_socket(skeleton, ulna_skeleton_rest_pose(skeleton), bones[ULNA_BONE_HIPS]);
     for (uint32_t i = 0; i < ULNA_SIDE_BONE_COUNT && matrix_determinant(&hips) < 0; i++) {
-        const uint32_t left = bones[ULNA_LEFT + i];
-        bones[ULNA_LEFT + i] = bones[ULNA_RIGHT + i];
-        bones[ULNA_RIGHT + i] = left;
+        const uint32_t left = bones[ULNA_BONE_LEFT + i];
+        bones[ULNA_BONE_LEFT + i] = bones[ULNA_BONE_RIGHT + i];
+        bones[ULNA_BONE_RIGHT + i] = left;
     }
 }
 
@@ -238,17 +238,17 @@ static void drop_repeats(uint32_t *bones) {
 
 ulna_humanoid ulna_humanoid_find(const ulna_skeleton *skeleton) {
     finder rig = {skeleton, true};
-    rig.deforming_only = find_from(&rig, 0, ULNA_WORD_LOWER_LEG, ULNA_LEFT) != ULNA_NONE;
+    rig.deforming_only = find_from(&rig, 0, ULNA_WORD_LOWER_LEG, ULNA_BONE_LEFT) != ULNA_NONE;
     ulna_humanoid found;
     uint32_t *bones = found.joints;
     memset(&found, 0xFF, sizeof found);
-    for (uint32_t side = ULNA_LEFT; side < ULNA_BONE_COUNT; side += ULNA_SIDE_BONE_COUNT) {
+    for (uint32_t side = ULNA_BONE_LEFT; side < ULNA_BONE_COUNT; side += ULNA_SIDE_BONE_COUNT) {
         find_arm(&rig, side, bones + side);
         find_leg(&rig, side, bones + side);
     }
-    bones[ULNA_CHEST] = find_chest(&rig, bones);
-    bones[ULNA_HIPS] = find_hips(&rig, bones);
-    bones[ULNA_HEAD] = find_head(&rig, bones[ULNA_CHEST]);
+    bones[ULNA_BONE_CHEST] = find_chest(&rig, bones);
+    bones[ULNA_BONE_HIPS] = find_hips(&rig, bones);
+    bones[ULNA_BONE_HEAD] = find_head(&rig, bones[ULNA_BONE_CHEST]);
     drop_repeats(bones);
     undo_mirror(skeleton, bones);
     return found;

@@ -93,7 +93,7 @@ static size_t take_side(const char *word, size_t length, ulna_label *label) {
     static const struct {
         const char *name;
         uint32_t side;
-    } sides[] = {{"left", ULNA_LEFT}, {"right", ULNA_RIGHT}};
+    } sides[] = {{"left", ULNA_BONE_LEFT}, {"right", ULNA_BONE_RIGHT}};
     for (size_t i = 0; i < 2; i++) {
         const size_t spelt = length == 1 ? 1 : strlen(sides[i].name);
         if (length >= spelt && memcmp(word, sides[i].name, spelt) == 0) {

@@ -31,7 +31,7 @@ enum {
 
 typedef struct ulna_label {
     uint32_t word;   /* 0 for a control, a twist joint or an end marker, which is never a bone. */
-    uint32_t side;   /* ULNA_LEFT, ULNA_RIGHT or 0. */
+    uint32_t side;   /* ULNA_BONE_LEFT, ULNA_BONE_RIGHT or 0. */
     uint32_t number; /* The last in the name, or 0. */
     bool deforms;    /* It has Rigify's mark of a joint that moves the skin. */
 } ulna_label;

@@ -57,8 +57,8 @@ uint32_t ulna_stance_bone_end(const ulna_stance *stance, uint32_t bone) {
     const uint32_t *joints = stance->bones.joints;
     if (!bone_is_limb(bone)) {
         const ulna_side_bone part = bone_part(bone);
-        const bool has_next =
-            part >= ULNA_THUMB && part < ULNA_SIDE_BONE_COUNT && (part - ULNA_THUMB) % 3 < 2;
+        const bool has_next = part >= ULNA_BONE_THUMB && part < ULNA_SIDE_BONE_COUNT &&
+                              (part - ULNA_BONE_THUMB) % 3 < 2;
         return has_next ? joints[bone + 1] : ULNA_NONE;
     }
     const uint32_t next = joints[bone + 1];
@@ -101,14 +101,17 @@ static ulna_quat body_turn(ulna_vec3 up, ulna_vec3 forward) {
 }
 
 static void measure_body(ulna_stance *stance) {
-    const uint32_t top = stance->bones.joints[ULNA_HEAD] != ULNA_NONE ? ULNA_HEAD : ULNA_CHEST;
+    const uint32_t top =
+        stance->bones.joints[ULNA_BONE_HEAD] != ULNA_NONE ? ULNA_BONE_HEAD : ULNA_BONE_CHEST;
     const ulna_vec3 spine =
-        vec3_normalize_or(vec3_add(bone_span(stance, ULNA_LEFT + ULNA_UPPER_LEG, top),
-                                   bone_span(stance, ULNA_RIGHT + ULNA_UPPER_LEG, top)),
+        vec3_normalize_or(vec3_add(bone_span(stance, ULNA_BONE_LEFT + ULNA_BONE_UPPER_LEG, top),
+                                   bone_span(stance, ULNA_BONE_RIGHT + ULNA_BONE_UPPER_LEG, top)),
                           (ulna_vec3){0, 1, 0});
-    ulna_vec3 left = bone_span(stance, ULNA_RIGHT + ULNA_UPPER_LEG, ULNA_LEFT + ULNA_UPPER_LEG);
+    ulna_vec3 left = bone_span(stance, ULNA_BONE_RIGHT + ULNA_BONE_UPPER_LEG,
+                               ULNA_BONE_LEFT + ULNA_BONE_UPPER_LEG);
     if (vec3_is_zero(left)) {
-        left = bone_span(stance, ULNA_RIGHT + ULNA_UPPER_ARM, ULNA_LEFT + ULNA_UPPER_ARM);
+        left = bone_span(stance, ULNA_BONE_RIGHT + ULNA_BONE_UPPER_ARM,
+                         ULNA_BONE_LEFT + ULNA_BONE_UPPER_ARM);
     }
     stance->up = nearest_axis(spine);
     stance->forward = nearest_axis(facing(stance->up, left));
@@ -119,8 +122,8 @@ static void measure_body(ulna_stance *stance) {
 
 static float measure_legs(const ulna_stance *stance) {
     float total = 0, count = 0;
-    for (uint32_t side = ULNA_LEFT; side < ULNA_BONE_COUNT; side += ULNA_SIDE_BONE_COUNT) {
-        const uint32_t thigh = side + ULNA_UPPER_LEG, shin = side + ULNA_LOWER_LEG;
+    for (uint32_t side = ULNA_BONE_LEFT; side < ULNA_BONE_COUNT; side += ULNA_SIDE_BONE_COUNT) {
+        const uint32_t thigh = side + ULNA_BONE_UPPER_LEG, shin = side + ULNA_BONE_LOWER_LEG;
         const float upper = vec3_length(bone_span(stance, thigh, shin));
         const float lower = vec3_length(ulna_stance_span(stance, stance->bones.joints[shin],
                                                          ulna_stance_bone_end(stance, shin)));
@@ -133,7 +136,7 @@ static float measure_legs(const ulna_stance *stance) {
 /* How far along `up` the lower of a left and a right bone lies, or FLT_MAX without either. */
 static float lower_of_pair(const ulna_stance *stance, ulna_side_bone bone) {
     float lowest = FLT_MAX;
-    for (uint32_t side = ULNA_LEFT; side < ULNA_BONE_COUNT; side += ULNA_SIDE_BONE_COUNT) {
+    for (uint32_t side = ULNA_BONE_LEFT; side < ULNA_BONE_COUNT; side += ULNA_SIDE_BONE_COUNT) {
         const uint32_t joint = stance->bones.joints[side + bone];
         if (joint != ULNA_NONE) {
             const float height = vec3_dot(ulna_stance_position(stance, joint), stance->up);
@@ -145,7 +148,8 @@ static float lower_of_pair(const ulna_stance *stance, ulna_side_bone bone) {
 
 /* A rig that was modelled stands on zero. Motion capture often rests with its hips there. */
 static float measure_floor(const ulna_stance *stance) {
-    const float foot = lower_of_pair(stance, ULNA_FOOT), toes = lower_of_pair(stance, ULNA_TOES);
+    const float foot = lower_of_pair(stance, ULNA_BONE_FOOT),
+                toes = lower_of_pair(stance, ULNA_BONE_TOES);
     const float lowest = foot < toes ? foot : toes;
     const bool stands = lowest > -0.05F * stance->leg_length && lowest < 0.4F * stance->leg_length;
     return stands || lowest == FLT_MAX ? 0 : lowest;
@@ -156,7 +160,7 @@ float ulna_stance_height(const ulna_stance *stance, ulna_side_bone bone) {
 }
 
 static uint32_t other_side(uint32_t side) {
-    return ULNA_LEFT + ULNA_RIGHT - side;
+    return ULNA_BONE_LEFT + ULNA_BONE_RIGHT - side;
 }
 
 /* How a bone would lie if it matched its twin on the other side. */
@@ -169,10 +173,10 @@ static ulna_vec3 twin_span(const ulna_stance *stance, uint32_t side, ulna_side_b
 
 bool ulna_stance_is_even(const ulna_stance *stance) {
     bool even = true;
-    for (uint32_t bone = ULNA_LEFT; bone < ULNA_RIGHT; bone++) {
+    for (uint32_t bone = ULNA_BONE_LEFT; bone < ULNA_BONE_RIGHT; bone++) {
         if (bone_is_limb(bone)) {
             const ulna_vec3 own = bone_span(stance, bone, bone + 1);
-            const ulna_vec3 twin = twin_span(stance, ULNA_LEFT, bone_part(bone));
+            const ulna_vec3 twin = twin_span(stance, ULNA_BONE_LEFT, bone_part(bone));
             even &= vec3_dot(own, twin) >= EVEN_COSINE * vec3_length(own) * vec3_length(twin);
         }
     }
@@ -181,21 +185,24 @@ bool ulna_stance_is_even(const ulna_stance *stance) {
 
 /* A foot in the air has turned from flat by as much as it differs from the one on the ground. */
 static ulna_quat lifted_sole(const ulna_stance *stance, uint32_t side) {
-    const ulna_quat shin =
-        quat_normalize(turn_between(twin_span(stance, side, ULNA_LOWER_LEG),
-                                    bone_span(stance, side + ULNA_LOWER_LEG, side + ULNA_FOOT)));
-    const ulna_quat foot = turn_between(quat_rotate(shin, twin_span(stance, side, ULNA_FOOT)),
-                                        bone_span(stance, side + ULNA_FOOT, side + ULNA_TOES));
+    const ulna_quat shin = quat_normalize(
+        turn_between(twin_span(stance, side, ULNA_BONE_LOWER_LEG),
+                     bone_span(stance, side + ULNA_BONE_LOWER_LEG, side + ULNA_BONE_FOOT)));
+    const ulna_quat foot =
+        turn_between(quat_rotate(shin, twin_span(stance, side, ULNA_BONE_FOOT)),
+                     bone_span(stance, side + ULNA_BONE_FOOT, side + ULNA_BONE_TOES));
     return quat_normalize(quat_mul(quat_mul(foot, shin), stance->body));
 }
 
 ulna_quat ulna_stance_sole(const ulna_stance *stance, uint32_t side) {
-    const ulna_vec3 rise = bone_span(stance, other_side(side) + ULNA_FOOT, side + ULNA_FOOT);
+    const ulna_vec3 rise =
+        bone_span(stance, other_side(side) + ULNA_BONE_FOOT, side + ULNA_BONE_FOOT);
     if (vec3_dot(rise, stance->up) > LIFTED * stance->leg_length) {
         return lifted_sole(stance, side);
     }
-    const ulna_vec3 leg = quat_rotate(quat_conjugate(stance->body),
-                                      bone_span(stance, side + ULNA_UPPER_LEG, side + ULNA_FOOT));
+    const ulna_vec3 leg =
+        quat_rotate(quat_conjugate(stance->body),
+                    bone_span(stance, side + ULNA_BONE_UPPER_LEG, side + ULNA_BONE_FOOT));
     const ulna_vec3 down = {0, -1, 0};
     const ulna_vec3 spread = vec3_normalize_or((ulna_vec3){leg.x, leg.y, 0}, down);
     return fabsf(spread.x) > SPREAD_SINE
@@ -204,10 +211,10 @@ ulna_quat ulna_stance_sole(const ulna_stance *stance, uint32_t side) {
 }
 
 bool ulna_stance_is_natural(const ulna_stance *stance) {
-    const ulna_vec3 spine = bone_span(stance, ULNA_HIPS, ULNA_CHEST);
+    const ulna_vec3 spine = bone_span(stance, ULNA_BONE_HIPS, ULNA_BONE_CHEST);
     bool natural = true;
-    for (uint32_t side = ULNA_LEFT; side < ULNA_BONE_COUNT; side += ULNA_SIDE_BONE_COUNT) {
-        const ulna_vec3 leg = bone_span(stance, side + ULNA_UPPER_LEG, side + ULNA_FOOT);
+    for (uint32_t side = ULNA_BONE_LEFT; side < ULNA_BONE_COUNT; side += ULNA_SIDE_BONE_COUNT) {
+        const ulna_vec3 leg = bone_span(stance, side + ULNA_BONE_UPPER_LEG, side + ULNA_BONE_FOOT);
         natural &= vec3_dot(leg, spine) <= 0.5F * vec3_length(leg) * vec3_length(spine);
     }
     return natural;

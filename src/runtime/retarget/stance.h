@@ -58,13 +58,14 @@ float ulna_stance_height(const ulna_stance *stance, ulna_side_bone bone);
 ulna_quat ulna_stance_sole(const ulna_stance *stance, uint32_t side);
 
 static inline ulna_side_bone bone_part(uint32_t bone) {
-    return bone < ULNA_LEFT ? ULNA_SIDE_BONE_COUNT : (bone - ULNA_LEFT) % ULNA_SIDE_BONE_COUNT;
+    return bone < ULNA_BONE_LEFT ? ULNA_SIDE_BONE_COUNT
+                                 : (bone - ULNA_BONE_LEFT) % ULNA_SIDE_BONE_COUNT;
 }
 
 static inline bool bone_is_limb(uint32_t bone) {
     const ulna_side_bone part = bone_part(bone);
-    return part == ULNA_UPPER_ARM || part == ULNA_LOWER_ARM || part == ULNA_UPPER_LEG ||
-           part == ULNA_LOWER_LEG;
+    return part == ULNA_BONE_UPPER_ARM || part == ULNA_BONE_LOWER_ARM ||
+           part == ULNA_BONE_UPPER_LEG || part == ULNA_BONE_LOWER_LEG;
 }
 
 #endif

@@ -71,7 +71,7 @@ static bool write_frame(ulna_renderer *renderer, const ulna_view *view, VkDevice
     const float pixel = 2 * vec3_length(renderer->view_data.up.xyz) / (float)renderer->desc.height;
     const float error = view->lod_pixels > 0 ? view->lod_pixels * pixel : 0;
     const bool is_flat = view->camera.lens.orthographic;
-    *frame = (vk_meshlet_frame){is_flat ? error : 0, is_flat ? 0 : error, !view->no_culling,
+    *frame = (vk_meshlet_frame){is_flat ? error : 0, is_flat ? 0 : error, !view->without_culling,
                                 path->tiles.width};
     for (uint32_t i = 0; i < path->job_count; i++) {
         path->jobs[i].push.instance_count = 0;

@@ -71,7 +71,9 @@ static void choose_looks(ulna_stage *stage) {
     for (uint32_t i = 0; i < stage->shape_count; i++) {
         const uint32_t side =
             ulna_label_read(ulna_skeleton_joint(stage->skeleton, stage->shapes[i].tail).name).side;
-        stage->shapes[i].color = side == ULNA_LEFT ? left : side == ULNA_RIGHT ? right : spine;
+        stage->shapes[i].color = side == ULNA_BONE_LEFT    ? left
+                                 : side == ULNA_BONE_RIGHT ? right
+                                                           : spine;
     }
 }
 
@@ -120,7 +122,8 @@ bool ulna_stage_choose_bones(ulna_stage *stage, ulna_error *error) {
     return true;
 }
 
-void ulna_stage_pose_bones(const ulna_stage *stage, const ulna_matrix *world, ulna_bone *bones) {
+void ulna_stage_pose_bones(const ulna_stage *stage, const ulna_matrix *world,
+                           ulna_placed_bone *bones) {
     for (uint32_t i = 0; i < stage->shape_count; i++) {
         const stage_bone *shape = &stage->shapes[i];
         const ulna_vec3 head = matrix_apply_point(world, place_of(stage, shape->head));
@@ -129,7 +132,7 @@ void ulna_stage_pose_bones(const ulna_stage *stage, const ulna_matrix *world, ul
         /* Short bones, such as fingers, are thin. */
         const float radius =
             shape->head == shape->tail ? most : fminf(most, fmaxf(0.25F * length, 0.2F * most));
-        bones[i] = (ulna_bone){head, radius, tail, radius, {0}};
+        bones[i] = (ulna_placed_bone){head, radius, tail, radius, {0}};
         bones[i].tail_radius *= shape->head == shape->tail ? 1 : stage->bare ? 0.6F : 0.3F;
         memcpy(bones[i].color, shape->color, sizeof bones[i].color);
     }

@@ -31,7 +31,7 @@ static bool bind_act(ulna_stage *stage, const ulna_clip *clip, stage_act *act, u
 static bool create_acts(ulna_stage *stage, ulna_error *error) {
     const ulna_stage_desc *desc = &stage->desc;
     const uint32_t own = ulna_asset_clip_count(desc->asset);
-    const uint32_t taken = desc->count < own ? desc->count : own;
+    const uint32_t taken = desc->character_count < own ? desc->character_count : own;
     const uint32_t clip_count = desc->clip ? 1 : desc->graph ? own : desc->every_clip ? taken : 0;
     stage->act_count = clip_count ? clip_count : 1;
     stage->acts = ULNA_NEW(&stage->arena, stage->act_count, stage_act, error);
@@ -62,7 +62,8 @@ static bool create_frame(ulna_stage *stage, const ulna_figure *figure, ulna_erro
     ulna_frame_desc desc = {.scratch_size = ulna_frame_scratch_size(stage->skeleton)};
     ulna_renderer_clear(stage->desc.renderer);
     if (ulna_renderer_connect(stage->desc.renderer,
-                              stage->desc.count * ulna_figure_upload_size(figure), &desc, error)) {
+                              stage->desc.character_count * ulna_figure_upload_size(figure), &desc,
+                              error)) {
         return false;
     }
     const size_t size = ulna_frame_size(&desc);
@@ -109,8 +110,8 @@ static bool create_member(ulna_stage *stage, uint32_t index, ulna_character like
 
 static bool cast(ulna_stage *stage, ulna_error *error) {
     ulna_arena *arena = &stage->arena;
-    stage->characters = ULNA_NEW(arena, stage->desc.count, ulna_character, error);
-    stage->members = ULNA_NEW(arena, stage->desc.count, stage_member, error);
+    stage->characters = ULNA_NEW(arena, stage->desc.character_count, ulna_character, error);
+    stage->members = ULNA_NEW(arena, stage->desc.character_count, stage_member, error);
     stage->pose = allocate(stage, ulna_pose_size(stage->skeleton), error);
     stage->model = ULNA_NEW(arena, stage->joint_count, ulna_matrix, error);
     stage->hidden = ULNA_NEW(arena, stage->joint_count, bool, error);
@@ -120,7 +121,7 @@ static bool cast(ulna_stage *stage, ulna_error *error) {
                 (!stage->desc.graph || create_animator(stage, &like.animator, error)) &&
                 create_figure(stage, &like.object.figure, error) &&
                 create_frame(stage, like.object.figure, error);
-    for (uint32_t i = 0; done && i < stage->desc.count; i++) {
+    for (uint32_t i = 0; done && i < stage->desc.character_count; i++) {
         done = create_member(stage, i, like, error);
     }
     return done;
@@ -135,9 +136,9 @@ static ulna_result check(const ulna_stage_desc *desc, ulna_error *error) {
         return ULNA_FAIL(error, ULNA_ERROR_ARGUMENT,
                          "a stage plays a clip, a graph or every clip, and not two of them");
     }
-    const uint64_t joints =
-        (uint64_t)desc->count * ulna_skeleton_joint_count(ulna_asset_skeleton(desc->asset));
-    if (desc->count > ULNA_MAX_CROWD || joints > ULNA_MAX_CROWD_JOINTS) {
+    const uint64_t joints = (uint64_t)desc->character_count *
+                            ulna_skeleton_joint_count(ulna_asset_skeleton(desc->asset));
+    if (desc->character_count > ULNA_MAX_CROWD || joints > ULNA_MAX_CROWD_JOINTS) {
         return ULNA_FAIL(error, ULNA_ERROR_LIMIT,
                          "a crowd has at most %d characters, with %d joints among them",
                          ULNA_MAX_CROWD, ULNA_MAX_CROWD_JOINTS);
@@ -156,7 +157,7 @@ ulna_result ulna_stage_create(const ulna_stage_desc *desc, ulna_stage **stage, u
         return ULNA_FAIL(error, ULNA_ERROR_MEMORY, "out of memory");
     }
     made->desc = *desc;
-    made->desc.count = desc->count ? desc->count : 1;
+    made->desc.character_count = desc->character_count ? desc->character_count : 1;
     made->skeleton = ulna_asset_skeleton(desc->asset);
     made->joint_count = ulna_skeleton_joint_count(made->skeleton);
     made->bare = !ulna_asset_mesh_count(desc->asset);

@@ -168,8 +168,8 @@ static bool choose_stance(framer *frame, ulna_error *error) {
         {-65, 32, 0.96F}, {30, 55, 0.96F},  {10, 55, 0.96F}, {-30, 45, 0.96F}, {80, 45, 0.96F},
         {-80, 45, 0.96F}, {150, 45, 0.96F}, {10, 75, 0.96F}, {80, 75, 0.96F}};
     const ulna_stage_desc *desc = &frame->stage->desc;
-    if (desc->count > 1 || desc->graph) {
-        return survey_from(frame, desc->count > 1 ? for_crowds : stances[0], error);
+    if (desc->character_count > 1 || desc->graph) {
+        return survey_from(frame, desc->character_count > 1 ? for_crowds : stances[0], error);
     }
     size_t best = 0;
     float least = INFINITY;
@@ -194,7 +194,7 @@ static bool choose_stance(framer *frame, ulna_error *error) {
 
 static float choose_held_back(const framer *frame) {
     const ulna_stage_desc *desc = &frame->stage->desc;
-    if (desc->count > 1 || desc->graph) {
+    if (desc->character_count > 1 || desc->graph) {
         return 1;
     }
     const float allowed = 1.1F * shortfall(frame, 1, HEIGHT_TRAVELLING);
@@ -214,7 +214,7 @@ static stage_reach lay_out(ulna_stage *stage, const stage_reach *one) {
     const float width = fmaxf(span(one, REACH_WORLD + RIGHT), span(one, REACH_WORLD + FORWARD));
     const float spacing = 0.6F * fmaxf(width, 0.6F * span(one, REACH_WORLD + UP));
     stage_reach all = no_reach();
-    for (uint32_t i = 0; i < stage->desc.count; i++) {
+    for (uint32_t i = 0; i < stage->desc.character_count; i++) {
         const float out = i ? spacing * sqrtf((float)i + 1.5F) : 0,
                     around = GOLDEN_ANGLE * (float)i;
         const ulna_vec3 spot = {out * sinf(around), 0, out * cosf(around)};
@@ -228,7 +228,7 @@ static stage_reach lay_out(ulna_stage *stage, const stage_reach *one) {
         place->m[2][3] = shift.z;
         include(stage, one, spot, &all);
     }
-    pad(&all, stage->desc.count > 1 || stage->desc.graph ? 0.08F * width : 0);
+    pad(&all, stage->desc.character_count > 1 || stage->desc.graph ? 0.08F * width : 0);
     return all;
 }
 

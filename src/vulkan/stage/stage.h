@@ -73,7 +73,7 @@ struct ulna_stage {
     struct stage_bone *shapes; /* The bones of one character. */
     uint32_t shape_count;
     float bone_radius;
-    ulna_bone *bones; /* Everyone's; made when first shown. */
+    ulna_placed_bone *bones; /* Everyone's; made when first shown. */
 
     uint32_t camera_joint; /* Or ULNA_NONE. */
     float exposure;        /* Of the asset's lights; 0 if they are off. */
@@ -100,7 +100,8 @@ bool ulna_stage_frame(ulna_stage *stage, ulna_error *error);
 bool ulna_stage_choose_bones(ulna_stage *stage, ulna_error *error);
 
 /* Writes `shape_count` bones, from `model`. */
-void ulna_stage_pose_bones(const ulna_stage *stage, const ulna_matrix *world, ulna_bone *bones);
+void ulna_stage_pose_bones(const ulna_stage *stage, const ulna_matrix *world,
+                           ulna_placed_bone *bones);
 
 /* props.c */
 

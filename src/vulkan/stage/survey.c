@@ -13,7 +13,7 @@ typedef struct surveyor {
     ulna_matrix *palette;
     ulna_vec3 *points; /* Of one mesh. */
     void *scratch;
-    ulna_bone *bones;
+    ulna_placed_bone *bones;
     uint64_t point_count; /* Of a whole pose. */
 
     stage_reach reach;
@@ -153,7 +153,7 @@ bool ulna_stage_survey(ulna_stage *stage, ulna_error *error) {
     survey.palette = ULNA_NEW(&arena, survey.skin.slot_count, ulna_matrix, error);
     survey.points = ULNA_NEW(&arena, most_points, ulna_vec3, error);
     survey.scratch = ulna_arena_allocate(&arena, most_scratch, 1, error);
-    survey.bones = ULNA_NEW(&arena, stage->shape_count, ulna_bone, error);
+    survey.bones = ULNA_NEW(&arena, stage->shape_count, ulna_placed_bone, error);
     bool done = survey.palette && survey.points && survey.scratch && survey.bones;
     if (done) {
         stage->rest_center = measure(&survey, &(stage_act){0}, 0);
