@@ -142,6 +142,11 @@ static void vertices_weld_only_when_alike_in_every_way(void **state) {
     mesh->morphs = (ulna_model_morph[]){{"", 2, (uint32_t[]){2, 3}, together, NULL, NULL},
                                         {"", 1, (uint32_t[]){3}, lone, turn, NULL}};
     assert_int_equal(built_vertex_count(model), 4);
+    /* What the asset cannot tell apart. */
+    mesh->tangents[12] = -0.0F;
+    mesh->tangents[13] = 1e-20F;
+    mesh->tangents[15] = 0.5F;
+    assert_int_equal(built_vertex_count(model), 4);
     float *differences[] = {&mesh->positions[3].y,
                             &mesh->normals[3].x,
                             &mesh->tangents[12],
@@ -184,7 +189,8 @@ static void unused_vertices_leave_no_trace_wherever_they_lie(void **state) {
 }
 
 static void missing_normals_come_from_the_triangles_at_any_size(void **state) {
-    static const float sizes[] = {1e-25F, 1, 1e25F};
+    /* The smallest is near the least that an asset stores. Its squared area is no float. */
+    static const float sizes[] = {1e-14F, 1, 1e25F};
     for (uint32_t round = 0; round < 2 * COUNT_OF(sizes); round++) {
         ulna_model *model = split_square();
         ulna_model_mesh *mesh = &model->meshes[0];

@@ -55,7 +55,7 @@ static double dot(const sample *a, const sample *b) {
 /* Fills in the values of 1 to FBX_BATCH samples whose times are set. */
 static void evaluate(const baker *bake, sample *samples, size_t count) {
     const fbx_output *output = bake->output;
-    if (!output->evaluate_batch || count == 1) {
+    if (!output->evaluate_batch || count <= 1) {
         for (size_t i = 0; i < count; i++) {
             samples[i] = (sample){.time = samples[i].time};
             output->evaluate(output->context, (fbx_moment){bake->clip, samples[i].time},

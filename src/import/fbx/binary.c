@@ -133,6 +133,10 @@ static bool overrun(const cursor *in, size_t offset, int depth) {
                       : FBX_FAIL(in->tree, offset, "a record runs past the end of its parent");
 }
 
+STEP uint64_t take_count(cursor *in, bool wide) {
+    return wide ? take(in, 8) : take(in, 4);
+}
+
 /* A list ends at an empty header. Below the top it may also just reach `end`. */
 static bool take_list(cursor *in, size_t end, int depth, fbx_record **tail) {
     const bool wide = in->tree->version >= FIRST_WIDE_VERSION;
@@ -144,9 +148,9 @@ static bool take_list(cursor *in, size_t end, int depth, fbx_record **tail) {
         if (end - start < (wide ? 25U : 13U)) {
             return overrun(in, start, depth);
         }
-        uint64_t record_end = wide ? take(in, 8) : take(in, 4);
-        const uint64_t value_count = wide ? take(in, 8) : take(in, 4);
-        const uint64_t values_size = wide ? take(in, 8) : take(in, 4);
+        uint64_t record_end = take_count(in, wide);
+        const uint64_t value_count = take_count(in, wide);
+        const uint64_t values_size = take_count(in, wide);
         const size_t name_size = take(in, 1);
         if ((record_end | value_count | values_size | name_size) == 0) {
             break;

@@ -31,7 +31,10 @@ typedef struct mesh_draft {
     ulna_error *error;
 
     /* From welding. Entries for vertices that no triangle uses mean nothing. */
-    ulna_vec3 *normals;
+    /* As they will be stored. */
+    ulna_vec3 *positions, *normals;
+    float *tangents; /* NULL if the source has none. */
+
     mesh_influences *influences;
     uint32_t *twins;   /* The vertex that stands for each, or ULNA_NONE if it is unused. */
     uint32_t *indices; /* Of those vertices alone. */
@@ -46,6 +49,10 @@ typedef struct mesh_draft {
 } mesh_draft;
 
 #define DRAFT_NEW(draft, count, type) ULNA_NEW(&(draft)->arena, count, type, (draft)->error)
+
+static inline float zero_if_negligible(float value) {
+    return fabsf(value) < MESH_NEGLIGIBLE ? 0 : value;
+}
 
 /* Completes normals and influences, and finds the vertices that are alike in every way. */
 bool ulna_draft_weld(mesh_draft *draft);

@@ -60,6 +60,23 @@ static bool complete_normals(mesh_draft *draft) {
     return true;
 }
 
+static ulna_vec3 as_stored(ulna_vec3 v) {
+    return (ulna_vec3){zero_if_negligible(v.x), zero_if_negligible(v.y), zero_if_negligible(v.z)};
+}
+
+/* Vertices are compared by their bits, so what the asset will not tell apart must be gone. */
+static void round_as_stored(const mesh_draft *draft) {
+    const ulna_model_mesh *mesh = draft->source;
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        draft->positions[vertex] = as_stored(mesh->positions[vertex]);
+        draft->normals[vertex] = as_stored(draft->normals[vertex]);
+    }
+    for (size_t i = 0; mesh->tangents && i < 4 * (size_t)mesh->vertex_count; i++) {
+        const float sign = mesh->tangents[i] < 0 ? -1.0F : 1.0F;
+        draft->tangents[i] = i % 4 == 3 ? sign : zero_if_negligible(mesh->tangents[i]);
+    }
+}
+
 static void complete_influences(mesh_draft *draft) {
     const ulna_model_mesh *mesh = draft->source;
     for (uint32_t i = 0; i < mesh->index_count; i++) {
@@ -121,11 +138,11 @@ static const uint32_t *classify_by_morphs(mesh_draft *draft) {
 /* Numbers the distinct vertices in `twins`, in the order of their first use. */
 static uint32_t number_distinct(const mesh_draft *draft, const uint32_t *morph_classes) {
     const ulna_model_mesh *mesh = draft->source;
-    const struct meshopt_Stream all[] = {{mesh->positions, sizeof(ulna_vec3), 0},
+    const struct meshopt_Stream all[] = {{draft->positions, sizeof(ulna_vec3), 0},
                                          {draft->normals, sizeof(ulna_vec3), 0},
                                          {draft->influences, sizeof(mesh_influences), 0},
                                          {morph_classes, sizeof(uint32_t), 0},
-                                         {mesh->tangents, 4 * sizeof(float), 0},
+                                         {draft->tangents, 4 * sizeof(float), 0},
                                          {mesh->uvs[0], 2 * sizeof(float), 0},
                                          {mesh->uvs[1], 2 * sizeof(float), 0},
                                          {mesh->colors, 4 * sizeof(float), 0}};
@@ -143,17 +160,22 @@ static uint32_t number_distinct(const mesh_draft *draft, const uint32_t *morph_c
 
 bool ulna_draft_weld(mesh_draft *draft) {
     const ulna_model_mesh *mesh = draft->source;
+    draft->positions = DRAFT_NEW(draft, mesh->vertex_count, ulna_vec3);
+    draft->tangents =
+        mesh->tangents ? DRAFT_NEW(draft, 4 * (size_t)mesh->vertex_count, float) : NULL;
     draft->normals = DRAFT_NEW(draft, mesh->vertex_count, ulna_vec3);
     draft->influences = DRAFT_NEW(draft, mesh->vertex_count, mesh_influences);
     draft->twins = DRAFT_NEW(draft, mesh->vertex_count, uint32_t);
     draft->indices = DRAFT_NEW(draft, mesh->index_count, uint32_t);
     uint32_t *representatives = DRAFT_NEW(draft, mesh->vertex_count, uint32_t);
     const uint32_t *morph_classes = classify_by_morphs(draft);
-    if (!draft->normals || !draft->influences || !draft->twins || !draft->indices ||
-        !representatives || !morph_classes || !complete_normals(draft) ||
+    if (!draft->positions || (mesh->tangents && !draft->tangents) || !draft->normals ||
+        !draft->influences || !draft->twins || !draft->indices || !representatives ||
+        !morph_classes || !complete_normals(draft) ||
         !ulna_has_headroom(mesh->vertex_count, ULNA_ROOM_TO_REMAP, draft->error)) {
         return false;
     }
+    round_as_stored(draft);
     complete_influences(draft);
     draft->vertex_count = number_distinct(draft, morph_classes);
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {

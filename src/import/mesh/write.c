@@ -103,10 +103,6 @@ static ulna_mesh count_everything(const writer *w) {
     return header;
 }
 
-static float zero_if_negligible(float value) {
-    return fabsf(value) < MESH_NEGLIGIBLE ? 0 : value;
-}
-
 static void write_lane(float *block, uint32_t lane, ulna_vec3 v) {
     block[lane] = zero_if_negligible(v.x);
     block[lane + ULNA_LANES] = zero_if_negligible(v.y);
@@ -117,14 +113,14 @@ static void write_attributes(const writer *w, ulna_mesh *mesh) {
     for (uint32_t i = 0; i < w->block_count * ULNA_LANES; i++) {
         const size_t vertex = w->sources[i], block = (size_t)(i / ULNA_LANES) * MESH_BLOCK_FLOATS;
         write_lane(EDIT(float, mesh, attributes[MESH_POSITION]) + block, i % ULNA_LANES,
-                   w->source->positions[vertex]);
+                   w->draft->positions[vertex]);
         write_lane(EDIT(float, mesh, attributes[MESH_NORMAL]) + block, i % ULNA_LANES,
                    w->draft->normals[vertex]);
         if (w->source->tangents) {
-            const float *tangent = w->source->tangents + 4 * vertex;
+            const float *tangent = w->draft->tangents + 4 * vertex;
             write_lane(EDIT(float, mesh, attributes[MESH_TANGENT]) + block, i % ULNA_LANES,
                        (ulna_vec3){tangent[0], tangent[1], tangent[2]});
-            EDIT(float, mesh, tangent_signs)[i] = tangent[3] < 0 ? -1 : 1;
+            EDIT(float, mesh, tangent_signs)[i] = tangent[3];
         }
     }
 }
